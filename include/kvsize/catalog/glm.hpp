@@ -1,0 +1,42 @@
+// GLM.
+#pragma once
+
+#include "kvsize/model/types.hpp"
+
+namespace kvsize::family {
+inline constexpr char glm4_moe[] = "glm4_moe";
+inline constexpr char glm4_moe_lite[] = "glm4_moe_lite";
+inline constexpr char glm_moe_dsa[] = "glm_moe_dsa";
+}  // namespace kvsize::family
+
+namespace kvsize::models {
+
+// clang-format off
+using Glm4_5Air = Architecture<Hidden{4096}, Vocab{151552}, Tokens{131072},
+    Layers<1, Gqa<QueryHeads{96}, KvHeads{8}, HeadDim{128}>, GatedMlp<Width{10944}>>,
+    Layers<45, Gqa<QueryHeads{96}, KvHeads{8}, HeadDim{128}>,
+        Moe<Experts{128}, Active{8}, Width{1408}, SharedWidth{1408}>>,
+    With<family::glm4_moe, Trait::qkv_bias, Trait::balance_buffer, DraftLayers{1}>>;
+
+using Glm4_5 = Architecture<Hidden{5120}, Vocab{151552}, Tokens{131072},
+    Layers<3, Gqa<QueryHeads{96}, KvHeads{8}, HeadDim{128}>, GatedMlp<Width{12288}>>,
+    Layers<89, Gqa<QueryHeads{96}, KvHeads{8}, HeadDim{128}>,
+        Moe<Experts{160}, Active{8}, Width{1536}, SharedWidth{1536}>>,
+    With<family::glm4_moe, Trait::qkv_bias, Trait::qk_norm, Trait::balance_buffer, DraftLayers{1}>>;
+
+using Glm4_7Flash = Architecture<Hidden{2048}, Vocab{154880}, Tokens{202752},
+    Layers<1, Mla<QueryHeads{20}, Rank{512}, RopeDim{64}, HeadDim{192}, ValueDim{256}, QueryRank{768}>,
+        GatedMlp<Width{10240}>>,
+    Layers<46, Mla<QueryHeads{20}, Rank{512}, RopeDim{64}, HeadDim{192}, ValueDim{256}, QueryRank{768}>,
+        Moe<Experts{64}, Active{4}, Width{1536}, SharedWidth{1536}>>,
+    With<family::glm4_moe_lite, Trait::balance_buffer>>;
+
+using Glm5 = Architecture<Hidden{6144}, Vocab{154880}, Tokens{202752},
+    Layers<3, Mla<QueryHeads{64}, Rank{512}, RopeDim{64}, HeadDim{192}, ValueDim{256}, QueryRank{2048}>,
+        SparseIndexer<Heads{32}, HeadDim{128}>, GatedMlp<Width{12288}>>,
+    Layers<75, Mla<QueryHeads{64}, Rank{512}, RopeDim{64}, HeadDim{192}, ValueDim{256}, QueryRank{2048}>,
+        SparseIndexer<Heads{32}, HeadDim{128}>, Moe<Experts{256}, Active{8}, Width{2048}, SharedWidth{2048}>>,
+    With<family::glm_moe_dsa, Trait::balance_buffer, DraftLayers{1}>>;
+// clang-format on
+
+}  // namespace kvsize::models

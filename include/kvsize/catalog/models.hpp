@@ -1,0 +1,13 @@
+// Widely served models, as type aliases: one that is not used costs nothing to compile. Each is the Instruct model.
+#pragma once
+
+#include "kvsize/catalog/deepseek.hpp"
+#include "kvsize/catalog/gemma.hpp"
+#include "kvsize/catalog/glm.hpp"
+#include "kvsize/catalog/gpt_oss.hpp"
+#include "kvsize/catalog/granite.hpp"
+#include "kvsize/catalog/llama.hpp"
+#include "kvsize/catalog/minimax.hpp"
+#include "kvsize/catalog/mistral.hpp"
+#include "kvsize/catalog/phi.hpp"
+#include "kvsize/catalog/qwen.hpp"

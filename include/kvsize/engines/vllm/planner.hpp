@@ -1,0 +1,163 @@
+// The figures of vLLM's start-up log.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/engines/vllm/groups.hpp"
+#include "kvsize/memory/reserve.hpp"
+#include "kvsize/memory/weights.hpp"
+
+namespace kvsize::vllm {
+
+// What each rank of a pipeline stage holds.
+struct Stage {
+    Bytes weights{};
+    Bytes pool_block{};
+    Bytes available{};  // for the cache
+};
+
+struct Allocation {
+    const char* refusal = nullptr;  // why vLLM would not start
+    Tokens max_model_len{};
+    Tokens block_size{};
+    std::uint64_t blocks_per_request = 0;  // at the worst moment of its prefill
+    Bytes reserve{};                       // an estimate, for each rank
+    Stage stages[max_stages] = {};
+
+    // Whether a card or a cache size was given. The rest is zero otherwise.
+    bool has_budget = false;
+    Bytes available{};  // on the tightest rank
+    std::uint64_t num_blocks = 0;
+    Tokens kv_cache_tokens{};      // "GPU KV cache size"
+    double max_concurrency = 0;    // "Maximum concurrency"
+    Tokens max_len_that_fits{};    // up to max_model_len
+    Sequences decoding_at_once{};  // at max_model_len, once blocks behind each window are freed
+
+    constexpr bool starts() const { return refusal == nullptr; }
+};
+
+namespace detail {
+
+// Blocks that one request takes from the pool.
+class Demand {
+public:
+    constexpr Demand(const ModelView& model, const Settings& settings, const Groups& groups)
+        : groups_(groups), context_ranks_(settings.split.context) {
+        const std::uint64_t stages = settings.split.pipeline;
+        const bool new_runner =
+            !groups.has_state && !model.any_layer([](const Layer& l) { return l.mixture.experts != 0; });
+        const bool overlaps = settings.async_scheduling && (stages == 1 || new_runner);
+        in_flight_ = value_of(settings.batched_tokens()) * (stages + (overlaps ? 1 : 0));
+        caches_prefixes_ = settings.prefix_caching == PrefixCaching::on ||
+                           (settings.prefix_caching == PrefixCaching::by_model && groups.has_attention);
+        every_state_ = caches_prefixes_ && settings.cache_every_state;
+    }
+
+    constexpr std::uint64_t prefill(std::uint64_t length) const { return blocks(length, in_flight_, true); }
+    constexpr std::uint64_t decode(std::uint64_t length) const { return blocks(length, 0, false); }
+
+private:
+    constexpr std::uint64_t blocks(std::uint64_t length, std::uint64_t in_flight, bool as_logged) const {
+        std::uint64_t sum = 0;
+        for (const Bucket& bucket : groups_) {
+            const std::uint64_t whole = divide_up(divide_up(length, context_ranks_), bucket.block);
+            const std::uint64_t span = lesser(value_of(bucket.retention.span), max_setting);
+            const Retention::Kind kind = groups_.as_full ? Retention::Kind::all : bucket.retention.kind;
+            std::uint64_t each = whole;
+            if (bucket.recurrent) {
+                each = every_state_ ? divide_up(length, bucket.block) : caches_prefixes_ ? 2 : 1;
+            } else if (kind == Retention::Kind::window) {
+                each = divide_up(lesser(span - 1 + in_flight, length), bucket.block) + 1;
+            } else if (kind == Retention::Kind::chunk) {
+                each = divide_up(lesser(span + in_flight, length), bucket.block);
+            }
+            sum += bucket.groups * (as_logged || bucket.recurrent ? each : lesser(each, whole));
+        }
+        return sum;
+    }
+
+    const Groups& groups_;
+    std::uint64_t context_ranks_;
+    std::uint64_t in_flight_ = 0;
+    bool caches_prefixes_ = false;
+    bool every_state_ = false;
+};
+
+// vLLM takes RoPE scaling at its word, except in Gemma 3, whose trained context already includes it.
+constexpr Tokens derived_max_len(const ModelView& model) {
+    return model.extended_context != Tokens{0} && !model.family_in("gemma3") ? model.extended_context : model.context;
+}
+
+constexpr void spend_budget(Allocation& result, const Settings& settings, const Groups& groups, const Demand& demand) {
+    const std::uint64_t length = value_of(result.max_model_len);
+    result.available = too_large;
+    result.num_blocks = unlimited;
+    for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
+        const Stage& stage = result.stages[i];
+        result.available = lesser(result.available, stage.available);
+        if (stage.pool_block != Bytes{0})
+            result.num_blocks = lesser(result.num_blocks, value_of(stage.available) / value_of(stage.pool_block));
+    }
+    result.max_concurrency = static_cast<double>(result.num_blocks) / static_cast<double>(result.blocks_per_request);
+    result.kv_cache_tokens =
+        Tokens{static_cast<std::uint64_t>(lesser(result.max_concurrency * static_cast<double>(length), 1e19))};
+    result.max_len_that_fits =
+        Tokens{largest(length, [&](std::uint64_t n) { return demand.prefill(n) <= result.num_blocks; })};
+    // One block is kept as the null block.
+    result.decoding_at_once = Sequences{(greater<std::uint64_t>(result.num_blocks, 1) - 1) / demand.decode(length)};
+
+    if (result.available == Bytes{0}) {
+        result.refusal = "no memory is left for the cache";
+    } else if (result.blocks_per_request > result.num_blocks) {
+        result.refusal = "one request of max-model-len needs more cache than there is";
+    } else if (groups.has_state && !settings.enforce_eager &&
+               result.num_blocks < value_of(settings.running_sequences())) {
+        result.refusal = "CUDA graphs need a block of recurrent state for each of max-num-seqs";
+    }
+}
+
+}  // namespace detail
+
+constexpr Result<Allocation> allocate(const ModelView& model, const Weights& weights, const Settings& settings) {
+    if (const Error error = check(model, settings.split)) return error;
+    if (const Error error = detail::check_support(model, settings)) return error;
+    if (settings.dtype.empty()) return errors::precision_must_not_be_empty();
+    const Result<Bytes> requested = usable_memory(settings.gpu_memory, settings.gpu_memory_utilization);
+    if (!requested) return requested.error();
+
+    Allocation result;
+    const Tokens derived = detail::derived_max_len(model);
+    const Tokens default_len = derived != Tokens{0} ? derived : Tokens{2048};
+    result.max_model_len = settings.max_model_len != Tokens{0} ? settings.max_model_len : default_len;
+    if (detail::any_above(detail::max_setting, value_of(result.max_model_len), value_of(settings.batched_tokens()),
+                          value_of(settings.block_size))) {
+        return errors::setting_is_past_the_limit();
+    }
+    const detail::Groups groups(model, settings);
+    if (!groups.known) return errors::engine_rule_for_this_setting_is_not_known();
+    const detail::Demand demand(model, settings, groups);
+    result.block_size = Tokens{groups.block};
+    result.blocks_per_request = demand.prefill(value_of(result.max_model_len));
+
+    const Reserve reserve = estimate_reserve(model, settings.split, settings.batched_tokens());
+    result.reserve = reserve.total() - (settings.enforce_eager ? reserve.graphs : Bytes{0});
+    for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
+        Stage& stage = result.stages[i];
+        stage.weights = weights.on_rank(model, settings.split, i);
+        stage.pool_block = groups.pool_block(stage_layers(model.depth(), settings.split.pipeline, i));
+        stage.available = settings.kv_cache_memory != Bytes{0} ? settings.kv_cache_memory
+                                                               : *requested - (stage.weights + result.reserve);
+    }
+    result.has_budget = settings.gpu_memory != Bytes{0} || settings.kv_cache_memory != Bytes{0};
+    if (result.has_budget) detail::spend_budget(result, settings, groups, demand);
+
+    if (groups.has_state && groups.has_attention && !settings.hybrid_manager) {
+        result.refusal = "a model with attention and recurrent state needs the hybrid cache manager";
+    }
+    if (derived != Tokens{0} && result.max_model_len > detail::greater(derived, model.context)) {
+        result.refusal = "max-model-len is past the model's context";
+    }
+    return result;
+}
+
+}  // namespace kvsize::vllm

@@ -1,0 +1,55 @@
+// What `vllm serve` is asked for. A zero or empty value is vLLM's default.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/memory/parallelism.hpp"
+#include "kvsize/precision.hpp"
+
+namespace kvsize::vllm {
+
+inline constexpr const char* version = "main of 2026-08-17";
+
+enum class KvType : std::uint8_t {
+    model_dtype,
+    sixteen_bits,
+    fp8,
+    per_token_head,  // 8 bits, with a float32 scale for K and one for V
+};
+
+enum class PrefixCaching : std::uint8_t { by_model, on, off };
+
+struct Settings {
+    Tokens max_model_len{};
+    Tokens max_num_batched_tokens{};
+    Sequences max_num_seqs{};
+    Tokens block_size{};
+    Precision dtype = bf16;
+    KvType kv_type = KvType::model_dtype;
+    Precision mamba_cache_dtype;
+    Precision mamba_ssm_cache_dtype;
+    PrefixCaching prefix_caching = PrefixCaching::by_model;
+    bool cache_every_state = false;  // --mamba-cache-mode all
+    bool async_scheduling = true;
+    bool hybrid_manager = true;
+    bool enforce_eager = false;
+    Parallelism split;
+
+    Bytes gpu_memory{};  // of each card; with none, an H100's defaults apply
+    bool a100 = false;   // it keeps the defaults of smaller cards
+    double gpu_memory_utilization = 0.92;
+    Bytes kv_cache_memory{};  // on each rank, in place of the estimate
+
+    constexpr bool large_card() const { return gpu_memory == Bytes{0} || (gpu_memory >= 70_GiB && !a100); }
+
+    constexpr Tokens batched_tokens() const {
+        if (max_num_batched_tokens != Tokens{0}) return max_num_batched_tokens;
+        return Tokens{gpu_memory >= 160_GiB ? 16384U : large_card() ? 8192U : 2048U};
+    }
+
+    constexpr Sequences running_sequences() const {
+        return max_num_seqs != Sequences{0} ? max_num_seqs : Sequences{large_card() ? 1024U : 256U};
+    }
+};
+
+}  // namespace kvsize::vllm

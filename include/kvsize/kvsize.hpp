@@ -1,0 +1,18 @@
+// kvsize: the memory of a language model's cache, state and weights, and what fits.
+// This is all of it that needs no heap, exceptions, RTTI, I/O or dependency.
+#pragma once
+
+#include "kvsize/catalog/models.hpp"
+#include "kvsize/engines/llama_cpp/search.hpp"
+#include "kvsize/engines/transformers.hpp"
+#include "kvsize/engines/vllm/planner.hpp"
+#include "kvsize/memory/static_queries.hpp"
+#include "kvsize/plan/capacity.hpp"
+#include "kvsize/plan/gpus.hpp"
+#include "kvsize/size_text.hpp"
+
+namespace kvsize {
+inline constexpr const char* version = "0.1.0";
+}
+
+#undef KVSIZE_HOST_DEVICE

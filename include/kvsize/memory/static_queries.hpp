@@ -1,0 +1,35 @@
+// The queries, for a model and precisions that are types.
+#pragma once
+
+#include "kvsize/memory/cache_layout.hpp"
+#include "kvsize/memory/weight_format.hpp"
+#include "kvsize/model/types.hpp"
+
+namespace kvsize {
+
+template <class Description, class Keys = F16, class Values = Keys, class State = F32>
+inline constexpr CacheLayout layout_of = *cache_layout(model_of<Description>,
+                                                       CachePrecision{Keys::value, Values::value, State::value});
+
+// The model is checked at compile time; the tokens and sequences may be run-time values.
+template <class Description, class Keys = F16, class Values = Keys, class State = F32>
+constexpr Bytes cache_bytes(Tokens tokens, Sequences sequences = Sequences{1}) {
+    return layout_of<Description, Keys, Values, State>.bytes(tokens, sequences);
+}
+
+template <class Description, class Format = BF16>
+constexpr Bytes weight_bytes() {
+    constexpr WeightFormat format{Format::value};
+    static_assert(!format.plain.blocked(),
+                  "kvsize: a GGUF file mixes block types, so name the mix: gguf::Q4_0 for Q4_0, gguf::Q4_K_M for Q4_K");
+    constexpr Bytes size = format.plain.blocked() ? Bytes{0} : weigh(model_of<Description>, format)->loaded();
+    return size;
+}
+
+template <class Description>
+constexpr ParameterCount count_parameters() {
+    constexpr ParameterCount count = *count_parameters(model_of<Description>);
+    return count;
+}
+
+}  // namespace kvsize

@@ -1,0 +1,110 @@
+// The size of a model's weights, kept apart as finely as any engine places them.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/memory/parallelism.hpp"
+#include "kvsize/model/tensor.hpp"
+
+namespace kvsize {
+
+struct LayerWeights {
+    Bytes sliced{};      // divided among tensor ranks
+    Bytes key_value{};   // divided until each rank has one KV head
+    Bytes experts{};     // routed experts
+    Bytes replicated{};  // whole on every rank
+    Bytes padding{};     // what aligning each tensor to 32 bytes, as ggml does, would add
+
+    constexpr Bytes total() const { return sliced + key_value + experts + replicated; }
+};
+
+struct Weights {
+    Bytes embedding{};
+    Bytes lookups{};    // embedding tables that feed every layer
+    Bytes head{};       // 0 if tied
+    LayerWeights ends;  // what else is outside the layers
+    Bytes towers{};
+    Bytes unused{};
+    bool complete = true;    // false where a tower is not counted
+    bool estimated = false;  // no published size confirms the layout
+    std::uint32_t depth = 0;
+    LayerWeights layers[max_layers] = {};
+
+    // What an engine loads.
+    constexpr Bytes loaded() const {
+        Bytes sum = embedding + lookups + head + ends.total() + towers;
+        for (std::uint32_t i = 0; i < depth; ++i) sum += layers[i].total();
+        return sum;
+    }
+    constexpr Bytes stored() const { return loaded() + unused; }
+
+    // Counts a tensor of `model` that takes `size`.
+    constexpr void add(const ModelView& model, const Tensor& tensor, Bytes size) {
+        depth = model.depth();
+        if (tensor.section != Section::text) {
+            (tensor.section == Section::tower ? towers : unused) += size;
+            return;
+        }
+        const bool in_layer = tensor.layer < depth;
+        LayerWeights& layer = in_layer ? layers[tensor.layer] : ends;
+        layer.padding += round_up(size, Bytes{32}) - size;
+        if (!in_layer) {
+            outside_layers(tensor.role) += size;
+            return;
+        }
+        const Attention& attention = model.layer(tensor.layer).attention;
+        Bytes key_value{};
+        if (attention && (tensor.role == Role::key || tensor.role == Role::value)) key_value = size;
+        if (attention && tensor.role == Role::qkv) {
+            const std::uint64_t rows = attention.key_row() + attention.value_row();
+            key_value = detail::lesser(size, divide_up(size, attention.query_width() + rows) * rows);
+        }
+        layer.key_value += key_value;
+        (is_routed(tensor.role)   ? layer.experts
+         : is_sliced(tensor.role) ? layer.sliced
+                                  : layer.replicated) += size - key_value;
+    }
+
+    // What each rank of one stage holds. The first stage has the embeddings and towers, the last the head.
+    constexpr Bytes on_rank(const ModelView& model, const Parallelism& split, std::uint32_t stage) const {
+        Bytes sliced{};
+        Bytes sum{};
+        const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
+        for (std::uint32_t i = range.begin; i < range.end; ++i) {
+            const LayerWeights& weights = layers[i];
+            const Layer& layer = model.layer(i);
+            const std::uint32_t experts = layer.mixture.experts;
+            const std::uint32_t kv_slices = detail::lesser(split.tensor, detail::greater(layer.attention.kv_heads, 1U));
+            sliced += weights.sliced;
+            sum += weights.replicated + divide_up(weights.key_value, kv_slices);
+            if (split.expert && experts != 0) {
+                sum += divide_up(weights.experts * detail::divide_up(experts, split.tensor), experts);
+            } else {
+                sliced += weights.experts;
+            }
+        }
+        if (stage == 0) {
+            sliced += embedding + lookups;
+            sum += towers;
+        }
+        if (stage + 1 == split.pipeline) {
+            sliced += head == Bytes{0} && stage != 0 ? embedding : head;
+            sum += ends.total();
+        }
+        return sum + divide_up(sliced, split.tensor);
+    }
+
+private:
+    static constexpr bool is_sliced(Role role) {
+        return role < Role::projection && role != Role::query_down && role != Role::latent_down &&
+               role != Role::indexer;
+    }
+
+    constexpr Bytes& outside_layers(Role role) {
+        if (role == Role::embedding) return embedding;
+        if (role == Role::lookup) return lookups;
+        return role == Role::head ? head : ends.replicated;
+    }
+};
+
+}  // namespace kvsize

@@ -1,0 +1,107 @@
+// All tensors of a model, walked without a heap.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/model/layer_tensors.hpp"
+
+namespace kvsize {
+namespace detail {
+
+// One mixer between the residual streams. Those in a layer also write back; the last one only reads.
+constexpr void list_hyper_connection(TensorList& list, const ModelInfo& model, bool in_layer) {
+    const std::uint64_t streams = model.hyper_streams;
+    const std::uint64_t width = streams * model.hidden;
+    const std::uint64_t count = in_layer ? 2 : 1;
+    if (model.hyper_rank != 0) {
+        list.vector(width, count);
+        list.matrix(Role::mixing, model.hyper_rank, width, 2 * count);
+        if (in_layer) list.matrix(Role::mixing, streams, width, count);
+    } else {
+        const std::uint64_t coefficients = in_layer ? (streams + 2) * streams : streams;
+        list.matrix(Role::mixing, coefficients, width, count);
+        list.vector(coefficients + (in_layer ? 3 : 1), count);
+    }
+}
+
+constexpr void list_layer(TensorList& list, const ModelView& model, std::uint32_t index) {
+    const bool draft = index >= model.depth();
+    const Layer& layer = model.layer(draft ? model.depth() - 1 : index);
+    const std::uint64_t hidden = model.hidden;
+    list.restart(draft ? Section::unused : Section::text, index, model.traits | layer.traits);
+    list_blocks(list, layer, hidden);
+    if (model.layer_input_width != 0) {
+        list.matrix(Role::projection, model.layer_input_width, hidden);
+        list.matrix(Role::projection, hidden, model.layer_input_width);
+        list.vector(hidden);
+    }
+    if (const std::uint64_t streams = model.altup_streams; streams != 0) {
+        list.matrix(Role::table, streams + streams * streams, streams);
+        list.matrix(Role::mixing, streams, hidden);
+        list.vector(hidden, 2);
+    }
+    if (model.laurel_rank != 0) {
+        list.matrix(Role::mixing, model.laurel_rank, hidden, 2);
+        list.vector(hidden);
+    }
+    if (model.hyper_streams != 0) list_hyper_connection(list, model, true);
+    if (draft) {  // a draft layer is like the last one, with its own input projection, embedding and head
+        list.matrix(Role::projection, hidden, 2 * hidden);
+        list.matrix(Role::projection, model.vocab, hidden, 2);
+        list.vector(hidden, 3);
+    }
+}
+
+constexpr void list_ends(TensorList& list, const ModelView& model) {
+    const std::uint64_t hidden = model.hidden;
+    const std::uint64_t width = model.embedding_width != 0 ? model.embedding_width : hidden;
+    const std::uint64_t layer_inputs = std::uint64_t{model.layer_input_width} * model.depth();
+    list.restart(Section::text, no_layer, model.traits);
+    list.matrix(Role::embedding, std::uint64_t{model.vocab} + model.input_only_tokens, width);
+    if (!model.has(Trait::tied_embeddings)) list.matrix(Role::head, model.vocab, width);
+    if (model.has(Trait::head_bias)) list.vector(model.vocab);
+    if (model.has(Trait::embedding_norm)) list.norm(hidden);
+    if (!model.has(Trait::no_final_norm | Trait::weightless_norms)) list.norm(hidden);
+    if (width != hidden) list.matrix(Role::projection, hidden, width, 2);
+    list.matrix(Role::table, model.positions, hidden);
+    list.matrix(Role::lookup, model.layer_input_vocab, layer_inputs);
+    list.matrix(Role::mixing, layer_inputs, hidden);
+    list.vector(model.layer_input_width);
+    if (model.altup_streams > 1)
+        list.matrix(Role::mixing, hidden, hidden, std::uint64_t{2} * (model.altup_streams - 1));
+    if (model.hyper_streams != 0) list_hyper_connection(list, model, false);
+}
+
+// Step 0 is the ends of the model, the next steps are its layers and draft layers, and the rest is the tower.
+constexpr bool list_step(TensorList& list, const ModelView& model, std::uint32_t step) {
+    const std::uint32_t blocks = model.depth() + model.draft_layers;
+    const Tower& tower = model.tower;
+    if (step == 0) {
+        list_ends(list, model);
+    } else if (step <= blocks) {
+        list_layer(list, model, step - 1);
+    } else if (step <= blocks + tower.blocks.count) {
+        list.restart(Section::tower, no_layer, tower.blocks.layer.traits);
+        list_blocks(list, tower.blocks.layer, tower.hidden);
+        if (step == blocks + 1) list.vector(tower.other_parameters);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+}  // namespace detail
+
+// Calls `visit(const Tensor&)` for each of `listed` or, if that is empty, for each tensor that the architecture
+// implies. The model must have passed check().
+template <class Visitor>
+constexpr void for_each_tensor(const ModelView& model, TensorSpan listed, Visitor visit) {
+    for (std::uint64_t i = 0; i < listed.size; ++i) visit(listed.first[i]);
+    if (listed.size != 0) return;
+    detail::TensorList list;
+    for (std::uint32_t step = 0; detail::list_step(list, model, step); ++step) {
+        for (const Tensor& tensor : list) visit(tensor);
+    }
+}
+
+}  // namespace kvsize

@@ -1,0 +1,87 @@
+// One weight tensor, by what it does. Parameter counts, quantization, sharding and offload are rules over these.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/units.hpp"
+
+namespace kvsize {
+
+enum class Role : std::uint8_t {
+    // Tables.
+    embedding,
+    head,
+    lookup,  // per-layer and n-gram embeddings
+
+    // Linear layers, which quantization packs.
+    query,
+    key,
+    value,
+    qkv,
+    attention_gate,
+    attention_output,
+    query_down,
+    query_up,
+    latent_down,
+    latent_up,
+    latent_up_by_head,  // GGUF's three-dimensional halves of latent_up
+    indexer,
+    state_input,
+    state_qkv,
+    state_gate,
+    state_step,
+    state_output,
+    mlp_gate,
+    mlp_up,
+    mlp_down,
+    shared_gate,
+    shared_up,
+    shared_down,
+    expert_gate,
+    expert_up,
+    expert_down,
+    projection,  // any other
+
+    // What stays at full precision.
+    router,
+    mixing,  // small matrices between residual streams, and the like
+    table,   // positions, convolution kernels, decay rates
+    vector,  // norms, biases, scales
+    expert_vector,
+    buffer,  // saved with the weights, but not a parameter
+};
+
+constexpr bool is_linear(Role role) { return role >= Role::query && role <= Role::projection; }
+constexpr bool is_expert_matrix(Role role) { return role >= Role::expert_gate && role <= Role::expert_down; }
+constexpr bool is_routed(Role role) { return is_expert_matrix(role) || role == Role::expert_vector; }
+
+enum class Section : std::uint8_t {
+    text,
+    tower,
+    unused,  // in the files, but not loaded: draft layers, a saved copy of a tied head
+};
+
+inline constexpr std::uint32_t no_layer = ~std::uint32_t{0};
+
+// `count` matrices of `rows` outputs by `columns` inputs. A vector is one row.
+struct Tensor {
+    Role role = Role::vector;
+    Section section = Section::text;
+    std::uint32_t layer = no_layer;
+    std::uint64_t rows = 1;
+    std::uint64_t columns = 1;
+    std::uint64_t count = 1;
+    Bytes stored{};  // its size in a file; 0 for a tensor derived from an architecture
+
+    constexpr std::uint64_t elements() const {
+        return detail::saturating_multiply(detail::saturating_multiply(rows, columns), count);
+    }
+};
+
+// Tensors read from a file, in layer order. The caller keeps them alive for the call that takes this.
+struct TensorSpan {
+    const Tensor* first = nullptr;
+    std::uint64_t size = 0;
+};
+
+}  // namespace kvsize

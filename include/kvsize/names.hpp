@@ -1,0 +1,179 @@
+// Models, GPUs, precisions and weight formats by name. Opt-in, since it builds every model in the catalogue.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kvsize/kvsize.hpp"
+
+namespace kvsize {
+
+struct CatalogEntry {
+    const char* name;
+    const char* also;  // the hub id
+    ModelView model;
+    WeightFormat format;  // as published
+};
+
+template <class Value>
+struct Named {
+    const char* name;
+    Value value;
+    const char* also = "";  // another spelling
+};
+
+// clang-format off
+inline constexpr CatalogEntry catalog[] = {
+    {"llama-2-7b", "meta-llama/Llama-2-7b-chat-hf", model_of<models::Llama2_7B>, f16},
+    {"llama-2-13b", "meta-llama/Llama-2-13b-chat-hf", model_of<models::Llama2_13B>, f16},
+    {"llama-3.1-8b", "meta-llama/Llama-3.1-8B-Instruct", model_of<models::Llama3_1_8B>, bf16},
+    {"llama-3.1-70b", "meta-llama/Llama-3.1-70B-Instruct", model_of<models::Llama3_1_70B>, bf16},
+    {"llama-3.1-405b", "meta-llama/Llama-3.1-405B-Instruct", model_of<models::Llama3_1_405B>, bf16},
+    {"llama-3.2-1b", "meta-llama/Llama-3.2-1B-Instruct", model_of<models::Llama3_2_1B>, bf16},
+    {"llama-3.2-3b", "meta-llama/Llama-3.2-3B-Instruct", model_of<models::Llama3_2_3B>, bf16},
+    {"llama-3.3-70b", "meta-llama/Llama-3.3-70B-Instruct", model_of<models::Llama3_3_70B>, bf16},
+    {"llama-4-scout", "meta-llama/Llama-4-Scout-17B-16E-Instruct", model_of<models::Llama4Scout>, bf16},
+    {"llama-4-maverick", "meta-llama/Llama-4-Maverick-17B-128E-Instruct", model_of<models::Llama4Maverick>, bf16},
+    {"qwen2.5-0.5b", "Qwen/Qwen2.5-0.5B-Instruct", model_of<models::Qwen2_5_0_5B>, bf16},
+    {"qwen2.5-3b", "Qwen/Qwen2.5-3B-Instruct", model_of<models::Qwen2_5_3B>, bf16},
+    {"qwen2.5-7b", "Qwen/Qwen2.5-7B-Instruct", model_of<models::Qwen2_5_7B>, bf16},
+    {"qwen2.5-32b", "Qwen/Qwen2.5-32B-Instruct", model_of<models::Qwen2_5_32B>, bf16},
+    {"qwen2.5-72b", "Qwen/Qwen2.5-72B-Instruct", model_of<models::Qwen2_5_72B>, bf16},
+    {"qwen3-0.6b", "Qwen/Qwen3-0.6B", model_of<models::Qwen3_0_6B>, bf16},
+    {"qwen3-4b-2507", "Qwen/Qwen3-4B-Instruct-2507", model_of<models::Qwen3_4B_2507>, bf16},
+    {"qwen3-8b", "Qwen/Qwen3-8B", model_of<models::Qwen3_8B>, bf16},
+    {"qwen3-14b", "Qwen/Qwen3-14B", model_of<models::Qwen3_14B>, bf16},
+    {"qwen3-32b", "Qwen/Qwen3-32B", model_of<models::Qwen3_32B>, bf16},
+    {"qwen3-30b-a3b", "Qwen/Qwen3-30B-A3B", model_of<models::Qwen3_30B_A3B>, bf16},
+    {"qwen3-235b-a22b", "Qwen/Qwen3-235B-A22B", model_of<models::Qwen3_235B_A22B>, bf16},
+    {"qwen3-coder-480b", "Qwen/Qwen3-Coder-480B-A35B-Instruct", model_of<models::Qwen3Coder480B>, bf16},
+    {"qwen3-next-80b", "Qwen/Qwen3-Next-80B-A3B-Instruct", model_of<models::Qwen3Next80B>, bf16},
+    {"qwen3.5-9b", "Qwen/Qwen3.5-9B", model_of<models::Qwen3_5_9B>, bf16},
+    {"qwen3.5-27b", "Qwen/Qwen3.5-27B", model_of<models::Qwen3_5_27B>, bf16},
+    {"qwen3.5-35b-a3b", "Qwen/Qwen3.5-35B-A3B", model_of<models::Qwen3_5_35B_A3B>, bf16},
+    {"qwen3.5-122b-a10b", "Qwen/Qwen3.5-122B-A10B", model_of<models::Qwen3_5_122B_A10B>, bf16},
+    {"qwen3.5-397b-a17b", "Qwen/Qwen3.5-397B-A17B", model_of<models::Qwen3_5_397B_A17B>, bf16},
+    {"qwen3.6-27b", "Qwen/Qwen3.6-27B", model_of<models::Qwen3_6_27B>, bf16},
+    {"qwen3.8-27b", "Qwen/Qwen3.8-27B", model_of<models::Qwen3_8_27B>, bf16},
+    {"gemma-2-9b", "google/gemma-2-9b-it", model_of<models::Gemma2_9B>, bf16},
+    {"gemma-2-27b", "google/gemma-2-27b-it", model_of<models::Gemma2_27B>, bf16},
+    {"gemma-3-1b", "google/gemma-3-1b-it", model_of<models::Gemma3_1B>, bf16},
+    {"gemma-3-4b", "google/gemma-3-4b-it", model_of<models::Gemma3_4B>, bf16},
+    {"gemma-3-27b", "google/gemma-3-27b-it", model_of<models::Gemma3_27B>, bf16},
+    {"gemma-4-e4b", "google/gemma-4-E4B-it", model_of<models::Gemma4_E4B>, bf16},
+    {"gemma-4-26b-a4b", "google/gemma-4-26B-A4B-it", model_of<models::Gemma4_26B_A4B>, bf16},
+    {"gemma-4-31b", "google/gemma-4-31B-it", model_of<models::Gemma4_31B>, bf16},
+    {"mistral-7b-v0.1", "mistralai/Mistral-7B-Instruct-v0.1", model_of<models::Mistral7B_v0_1>, bf16},
+    {"mistral-nemo", "mistralai/Mistral-Nemo-Instruct-2407", model_of<models::MistralNemo>, bf16},
+    {"devstral-small", "mistralai/Devstral-Small-2507", model_of<models::DevstralSmall>, bf16},
+    {"mixtral-8x7b", "mistralai/Mixtral-8x7B-Instruct-v0.1", model_of<models::Mixtral8x7B>, bf16},
+    {"mixtral-8x22b", "mistralai/Mixtral-8x22B-v0.1", model_of<models::Mixtral8x22B>, bf16},
+    {"gpt-oss-20b", "openai/gpt-oss-20b", model_of<models::GptOss20B>, packings::mxfp4},
+    {"gpt-oss-120b", "openai/gpt-oss-120b", model_of<models::GptOss120B>, packings::mxfp4},
+    {"deepseek-v2-lite", "deepseek-ai/DeepSeek-V2-Lite", model_of<models::DeepSeekV2Lite>, bf16},
+    {"deepseek-v3", "deepseek-ai/DeepSeek-V3", model_of<models::DeepSeekV3>, fp8_blocks()},
+    {"deepseek-v3.2", "deepseek-ai/DeepSeek-V3.2", model_of<models::DeepSeekV3_2>, fp8_blocks()},
+    {"kimi-k2", "moonshotai/Kimi-K2-Instruct", model_of<models::KimiK2>, fp8_blocks()},
+    {"glm-4.5-air", "zai-org/GLM-4.5-Air", model_of<models::Glm4_5Air>, bf16},
+    {"glm-4.5", "zai-org/GLM-4.5", model_of<models::Glm4_5>, bf16},
+    {"glm-4.7-flash", "zai-org/GLM-4.7-Flash", model_of<models::Glm4_7Flash>, bf16},
+    {"glm-5", "zai-org/GLM-5", model_of<models::Glm5>, bf16},
+    {"minimax-m2", "MiniMaxAI/MiniMax-M2", model_of<models::MiniMaxM2>, fp8_blocks()},
+    {"phi-3-mini-4k", "microsoft/Phi-3-mini-4k-instruct", model_of<models::Phi3Mini4K>, bf16},
+    {"phi-4", "microsoft/phi-4", model_of<models::Phi4>, bf16},
+    {"granite-4.0-h-small", "ibm-granite/granite-4.0-h-small", model_of<models::Granite4HSmall>, bf16},
+};
+
+inline constexpr Named<Gpu> gpu_names[] = {
+    {"h100", gpus::h100, "h100-sxm"}, {"h100-pcie", gpus::h100_pcie}, {"h100-nvl", gpus::h100_nvl},
+    {"h200", gpus::h200}, {"h20", gpus::h20}, {"gh200", gpus::gh200}, {"b200", gpus::b200}, {"b300", gpus::b300},
+    {"gb200", gpus::gb200}, {"gb300", gpus::gb300}, {"gb10", gpus::gb10, "dgx-spark"},
+    {"a100", gpus::a100, "a100-80gb"}, {"a100-40gb", gpus::a100_40gb}, {"l40s", gpus::l40s}, {"a40", gpus::a40},
+    {"l4", gpus::l4}, {"a10", gpus::a10}, {"t4", gpus::t4}, {"v100", gpus::v100, "v100-16gb"},
+    {"rtx-a6000", gpus::rtx_a6000, "a6000"}, {"rtx-6000-ada", gpus::rtx_6000_ada}, {"rtx-pro-6000", gpus::rtx_pro_6000},
+    {"rtx-3090", gpus::rtx_3090, "3090"}, {"rtx-4080", gpus::rtx_4080, "4080"}, {"rtx-4090", gpus::rtx_4090, "4090"},
+    {"rtx-5090", gpus::rtx_5090, "5090"}, {"mi300x", gpus::mi300x}, {"mi325x", gpus::mi325x}, {"mi355x", gpus::mi355x}};
+
+inline constexpr Named<Precision> precision_names[] = {
+    {"f32", f32, "fp32"}, {"f16", f16, "fp16"}, {"bf16", bf16}, {"fp8", fp8}, {"int8", int8},
+    {"q8_0", q8_0}, {"q8_1", q8_1}, {"q5_0", q5_0}, {"q5_1", q5_1}, {"q4_0", q4_0}, {"q4_1", q4_1}, {"iq4_nl", iq4_nl},
+    {"q8_K", q8_k}, {"q6_K", q6_k}, {"q5_K", q5_k}, {"q4_K", q4_k}, {"q3_K", q3_k}, {"q2_K", q2_k},
+    {"iq4_xs", iq4_xs}, {"mxfp4", mxfp4}, {"nvfp4", nvfp4}};
+
+inline constexpr Named<WeightFormat> format_names[] = {
+    {"f32", f32, "fp32"}, {"f16", f16, "fp16"}, {"bf16", bf16},
+    {"fp8", packings::fp8_tensor, "fp8-tensor"}, {"fp8-channel", packings::fp8_channel}, {"fp8-block", fp8_blocks()},
+    {"mxfp8", packings::mxfp8}, {"int8", packings::int8_channel, "w8a8"}, {"awq", awq()}, {"gptq", gptq()},
+    {"w4a16", compressed_int(), "compressed-tensors"}, {"mxfp4", packings::mxfp4}, {"nvfp4", packings::nvfp4},
+    {"mlx4", mlx(4)}, {"mlx6", mlx(6)}, {"mlx8", mlx(8)},
+    {"bnb8", packings::bnb8}, {"bnb4", packings::bnb4, "nf4"}, {"bnb4-nested", packings::bnb4_nested},
+    {"Q8_0", gguf::q8_0}, {"Q6_K", gguf::q6_k}, {"Q5_K_M", gguf::q5_k_m, "Q5_K"}, {"Q5_K_S", gguf::q5_k_s},
+    {"Q5_1", gguf::q5_1}, {"Q5_0", gguf::q5_0}, {"Q4_K_M", gguf::q4_k_m, "Q4_K"}, {"Q4_K_S", gguf::q4_k_s},
+    {"Q4_1", gguf::q4_1}, {"Q4_0", gguf::q4_0}, {"IQ4_NL", gguf::iq4_nl}, {"IQ4_XS", gguf::iq4_xs},
+    {"Q3_K_L", gguf::q3_k_l}, {"Q3_K_M", gguf::q3_k_m, "Q3_K"}, {"Q3_K_S", gguf::q3_k_s}, {"Q2_K", gguf::q2_k},
+    {"MXFP4_MOE", gguf::mxfp4_moe}};
+// clang-format on
+
+namespace detail {
+
+// Letter case, spaces, dashes and underscores do not count.
+inline std::string comparable(std::string_view name) {
+    std::string key;
+    for (const char c : name.substr(0, 256)) {
+        if (c != ' ' && c != '-' && c != '_') key += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    return key;
+}
+
+inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), std::size_t{0});
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j < row.size(); ++j) {
+            const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = lesser(replaced, lesser(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row.back();
+}
+
+}  // namespace detail
+
+// The entry of one of the tables above with this name, or null. A hub id matches with or without its owner.
+template <class Entry, std::size_t size>
+const Entry* find_named(const Entry (&table)[size], std::string_view name) {
+    const std::string key = detail::comparable(name);
+    for (const Entry& entry : table) {
+        const std::string_view also = entry.also;
+        for (const std::string_view spelling : {std::string_view(entry.name), also, also.substr(also.find('/') + 1)}) {
+            if (!key.empty() && detail::comparable(spelling) == key) return &entry;
+        }
+    }
+    return nullptr;
+}
+
+// The name that a misspelt one probably meant, or null.
+template <class Entry, std::size_t size>
+const char* suggest_name(const Entry (&table)[size], std::string_view name) {
+    const std::string key = detail::comparable(name);
+    const char* best = nullptr;
+    std::size_t least = key.size() / 4 + 2;
+    for (const Entry& entry : table) {
+        for (const char* spelling : {entry.name, entry.also}) {
+            const std::string other = detail::comparable(spelling);
+            const std::size_t distance = other.rfind(key, 0) == 0 ? 0 : detail::edit_distance(key, other);
+            if (other.empty() || distance >= least) continue;
+            least = distance;
+            best = entry.name;
+        }
+    }
+    return best;
+}
+
+}  // namespace kvsize

@@ -1,0 +1,60 @@
+// A value, or the reason why there is none.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+
+namespace kvsize {
+
+enum class Cause : std::uint8_t {
+    none,
+    bad_model,    // the description contradicts itself or is past a limit
+    bad_setting,  // the model is sound, but not with this precision, split or workload
+    unknown,      // kvsize has no exact rule for this
+};
+
+// True when something went wrong. The message is a string literal.
+struct Error {
+    Cause cause = Cause::none;
+    const char* message = "";
+
+    constexpr explicit operator bool() const { return cause != Cause::none; }
+};
+
+// Reading the value of a failed Result aborts: a made-up size would pass for an answer.
+template <class T, class E = Error>
+class [[nodiscard]] Result {
+public:
+    constexpr Result(const T& value) : value_(value), ok_(true) {}
+    constexpr Result(T&& value) : value_(static_cast<T&&>(value)), ok_(true) {}
+    constexpr Result(E error) : error_(static_cast<E&&>(error)) {}
+
+    constexpr explicit operator bool() const { return ok_; }
+    constexpr const E& error() const { return error_; }
+
+    constexpr const T* operator->() const { return &**this; }
+    constexpr T* operator->() { return &**this; }
+    constexpr const T& operator*() const& {
+        require_value();
+        return value_;
+    }
+    constexpr T& operator*() & {
+        require_value();
+        return value_;
+    }
+    constexpr T operator*() && {
+        require_value();
+        return static_cast<T&&>(value_);
+    }
+
+private:
+    constexpr void require_value() const {
+        if (!ok_) std::abort();
+    }
+
+    T value_{};
+    E error_{};
+    bool ok_ = false;
+};
+
+}  // namespace kvsize
