@@ -1,0 +1,118 @@
+// Reads a model from config.json, GGUF or safetensors. It needs nlohmann/json, and throws nothing of its own.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "kvsize/io/config.hpp"
+#include "kvsize/io/folder.hpp"
+#include "kvsize/io/gguf.hpp"
+#include "kvsize/io/hub_cache.hpp"
+#include "kvsize/io/printable.hpp"
+#include "kvsize/io/safetensors.hpp"
+
+namespace kvsize {
+namespace detail {
+
+inline Loaded<ModelFile> load_config(ByteSource& source, const std::filesystem::path& path,
+                                     const LoadOptions& options) {
+    const Loaded<Json> root = read_json_object(source);
+    if (!root) return in_file(path, root.error());
+    const std::filesystem::path side_path = path.parent_path() / "hf_quant_config.json";
+    const Loaded<Json> side_file =
+        path.filename() == "config.json" && exists_at(side_path) ? load_json_object(side_path) : Loaded<Json>(Json());
+    if (!side_file) return side_file.error();
+    Loaded<ModelFile> file = read_config(*root, *side_file, options);
+    if (!file) return in_file(path, file.error());
+    return file;
+}
+
+// The architecture comes from the config.json in `folder`, if there is one.
+inline Loaded<ModelFile> model_from_totals(const CheckpointTotals& totals, const std::filesystem::path& folder,
+                                           const LoadOptions& options) {
+    const std::filesystem::path path = folder / "config.json";
+    if (folder.empty() || !exists_at(path)) {
+        ModelFile file;
+        file.notes.emplace_back("The cache is not known: there is no config.json beside the weights.");
+        totals.apply(file);
+        return file;
+    }
+    const Loaded<Json> root = load_json_object(path);
+    if (!root) return root.error();
+    Loaded<ModelFile> file = read_architecture(*root, options);
+    if (!file) return in_file(path, file.error());
+    totals.apply(*file);
+    return file;
+}
+
+inline Loaded<ModelFile> load_checkpoint(const std::filesystem::path& folder, const FileNames& names,
+                                         const LoadOptions& options) {
+    CheckpointTotals totals;
+    for (const std::string& name : names) {
+        const std::filesystem::path path = folder / path_of(name);
+        ByteSource source(path);
+        if (!source.is_open()) return in_file(path, {"this shard is missing, or is not readable"});
+        if (const auto error = add_safetensors(source, totals)) return in_file(path, *error);
+    }
+    return model_from_totals(totals, folder, options);
+}
+
+inline Loaded<ModelFile> load_folder(const std::filesystem::path& folder, const LoadOptions& options) {
+    const std::filesystem::path config = folder / "config.json";
+    if (!exists_at(config) && exists_at(folder / "adapter_config.json"))
+        return in_file(folder, {"this is a LoRA adapter; give its base model"});
+    const Loaded<FileNames> names = checkpoint_files(folder);
+    if (!names) return names.error();
+    if (!names->empty()) return load_checkpoint(folder, *names, options);
+    const Loaded<std::string> gguf = gguf_in(folder);
+    if (!gguf) return gguf.error();
+    if (!gguf->empty()) return load_gguf(folder / path_of(*gguf));
+    if (!exists_at(config)) return in_file(folder, {"the folder has no config.json, safetensors or GGUF file"});
+    ByteSource source(config);
+    Loaded<ModelFile> file = load_config(source, config, options);
+    if (file && file->weights)
+        file->weight_notes.emplace_back(
+            "The folder has no safetensors files, so the weights are worked out from config.json.");
+    return file;
+}
+
+}  // namespace detail
+
+// From memory or a stream. The format is told by content.
+inline Loaded<ModelFile> read_model(ByteSource& source, const LoadOptions& options = {}) {
+    const std::string_view start = source.peek(9);
+    if (detail::starts_with(start, "GGUF")) return read_gguf(source);
+    if (!detail::looks_like_safetensors(start)) return read_config(source, options);
+    detail::CheckpointTotals totals;
+    if (const auto error = detail::add_safetensors(source, totals)) return *error;
+    return detail::model_from_totals(totals, {}, options);
+}
+
+inline Loaded<ModelFile> parse_model(std::string_view bytes, const LoadOptions& options = {}) {
+    ByteSource source(bytes);
+    return read_model(source, options);
+}
+
+// A config.json, a GGUF or safetensors file, or a folder. Any shard stands for its whole model.
+inline Loaded<ModelFile> load_model(const std::filesystem::path& path, const LoadOptions& options = {}) {
+    std::error_code ignored;
+    if (std::filesystem::is_directory(path, ignored)) return detail::load_folder(path, options);
+    ByteSource source(path);
+    const std::string_view start = source.peek(9);
+    if (detail::starts_with(start, "GGUF")) return read_gguf(source, path);
+    const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    const std::string name = detail::file_name(path);
+    if (detail::ends_with(name, ".safetensors.index.json") && source.is_open())
+        return detail::load_folder(folder, options);
+    if (!detail::looks_like_safetensors(start)) return detail::load_config(source, path, options);
+    if (detail::parse_shard_name(name)) {
+        return detail::load_checkpoint(folder, detail::series_of(name, detail::files_ending(folder, ".safetensors")),
+                                       options);
+    }
+    detail::CheckpointTotals totals;
+    if (const auto error = detail::add_safetensors(source, totals)) return detail::in_file(path, *error);
+    return detail::model_from_totals(totals, folder, options);
+}
+
+}  // namespace kvsize

@@ -1,0 +1,151 @@
+// Reads a Hugging Face config.json.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "kvsize/io/config/language_model.hpp"
+#include "kvsize/io/config/quantization.hpp"
+#include "kvsize/io/config/towers.hpp"
+
+namespace kvsize {
+
+struct LoadOptions {
+    std::string as_family;  // read config.json by this family's rules, whatever it calls itself
+};
+
+namespace detail {
+
+inline const Json& text_config_of(const Json& root) {
+    return member(root, "text_config").is_object() ? member(root, "text_config") : root;
+}
+
+// A key that a multimodal config can hold at either level.
+inline const Json& either_level(const Json& root, std::string_view key) {
+    return member(root, key).is_null() ? member(text_config_of(root), key) : member(root, key);
+}
+
+inline Loaded<const Family*> choose_family(const Json& root, const Wrapper* wrapper, const LoadOptions& options) {
+    if (root.contains("peft_type")) return LoadError{"this is a LoRA adapter's configuration; give its base model"};
+    std::string_view name = text_of(member(root, "model_type"));
+    if (!options.as_family.empty()) {
+        if (const Family* family = find_family(lower_case(options.as_family))) return family;
+        return LoadError{"the family " + excerpt(options.as_family) + " is not one that kvsize knows"};
+    }
+    if (name.empty()) return LoadError{"there is no model_type; is this a model's config.json?"};
+    if (wrapper != nullptr) {
+        // Some wrappers take any language model. The others build their own, whatever text_config calls itself.
+        const std::string_view inner = text_of(member(member(root, "text_config"), "model_type"));
+        name = starts_with(wrapper->encoder, "?") && !inner.empty() ? inner : wrapper->text_family;
+    }
+    if (const Family* family = find_family(name)) return family;
+    return LoadError{"model_type " + excerpt(name) +
+                     " is not a family that kvsize knows; if it is built like one, say which with --as FAMILY"};
+}
+
+inline void read_dtype(const Json& root, ModelFile& file) {
+    std::string_view name = text_of(either_level(root, "dtype"));
+    if (name.empty()) name = text_of(either_level(root, "torch_dtype"));
+    if (starts_with(name, "torch.")) name.remove_prefix(6);
+    file.dtype = name == "float32" ? f32 : name == "float16" ? f16 : name == "bfloat16" ? bf16 : Precision{};
+}
+
+// What engines load unless told otherwise.
+inline Precision loaded_dtype(const ModelFile& file) { return file.dtype == f16 ? f16 : bf16; }
+
+// `side_file` is ModelOpt's hf_quant_config.json, or null.
+inline void read_declared_weights(const Json& root, const Json& side_file, ModelFile& file) {
+    const Json* declared = &either_level(root, "quantization_config");
+    if (member(root, "quantization").is_object()) declared = &member(root, "quantization");  // MLX
+    if (declared->empty()) declared = &either_level(root, "compression_config");
+    if (declared->empty()) declared = &side_file;
+    if (member(*declared, "quantization").is_object()) declared = &member(*declared, "quantization");
+
+    file.quantized = !declared->empty();
+    file.format = loaded_dtype(file).name;
+    if (file.model.has(Trait::cache_only)) {
+        file.weight_notes.emplace_back(
+            "The weights are not known: no published description of this family settles them.");
+    } else if (!file.quantized) {
+        file.weights = *weigh(file.model, loaded_dtype(file));
+        if (file.dtype == f32)
+            file.weight_notes.emplace_back(
+                "The config declares float32; the weights are counted at 16 bits, as serving engines load them.");
+        if (file.dtype.empty())
+            file.weight_notes.emplace_back("The config declares no known dtype; the weights are counted at 16 bits.");
+    } else {
+        const DeclaredQuantization quantization(*declared, root, file.model.depth());
+        file.format = quantization.name();
+        if (quantization.obstacle().empty()) file.weights = quantization.weigh(file.model, loaded_dtype(file));
+        if (!file.weights) file.weight_notes.push_back("The weights are not known: " + quantization.obstacle() + ".");
+    }
+}
+
+inline void note_defaults(ModelFile& file) {
+    std::string keys;
+    for (const ModelFile::Input& input : file.inputs) {
+        const std::string_view key =
+            std::string_view(input.key).substr(starts_with(input.key, "text_config.") ? 12 : 0);
+        if (!input.from_file &&
+            among(key, "hidden_size num_hidden_layers num_attention_heads num_key_value_heads vocab_size")) {
+            keys.append(keys.empty() ? "" : ", ").append(key);
+        }
+    }
+    if (!keys.empty()) file.notes.push_back("The config leaves out " + keys + ", so the family's defaults apply.");
+}
+
+// The architecture, its parameters and its dtype, but not yet its weights.
+inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& options) {
+    const Wrapper* wrapper = find_wrapper(text_of(member(root, "model_type")));
+    const Loaded<const Family*> family = choose_family(root, wrapper, options);
+    if (!family) return family.error();
+
+    ModelFile file;
+    ConfigLog log;
+    const Json& text = text_config_of(root);
+    std::optional<bool> tied;
+    if (&text != &root || wrapper != nullptr) {
+        Settings outer(root, log);
+        outer.declare("tie:tie_word_embeddings,text_config.tie_word_embeddings");
+        if (wrapper != nullptr) outer.declare("tie", Json(wrapper->tied));
+        if (!outer.value("tie").is_null()) tied = outer.flag("tie");
+    }
+    Settings settings(text, log, &text != &root ? "text_config." : "");
+    LanguageModelReader(**family, settings, file.model, options.as_family.empty()).read(tied);
+    if (member(root, "vision_config").is_object() || member(root, "audio_config").is_object() ||
+        (&text != &root && !root.contains("vision_config"))) {
+        read_tower(wrapper, root, log, file.model);
+    }
+    if (log.error) return *log.error;
+    if (const Error error = check(file.model)) return LoadError{error.message};
+    if (!file.model.has(Trait::cache_only)) {
+        const Result<ParameterCount> parameters = count_parameters(file.model);
+        if (!parameters) return LoadError{parameters.error().message};
+        file.parameters = *parameters;
+    }
+    file.inputs = std::move(log.inputs);
+    read_dtype(root, file);
+    file.fp8_cache = asks_for_fp8_cache(either_level(root, "quantization_config"));
+    note_defaults(file);
+    if (!options.as_family.empty())
+        file.notes.push_back(std::string("Read by the rules of ") + file.model.family + ", as asked.");
+    return file;
+}
+
+inline Loaded<ModelFile> read_config(const Json& root, const Json& side_file, const LoadOptions& options) {
+    Loaded<ModelFile> file = read_architecture(root, options);
+    if (file) read_declared_weights(root, side_file, *file);
+    return file;
+}
+
+}  // namespace detail
+
+inline Loaded<ModelFile> read_config(ByteSource& source, const LoadOptions& options = {}) {
+    const Loaded<detail::Json> root = detail::read_json_object(source);
+    if (!root) return root.error();
+    return detail::read_config(*root, detail::Json(), options);
+}
+
+}  // namespace kvsize

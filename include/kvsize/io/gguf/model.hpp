@@ -1,0 +1,201 @@
+// A model from GGUF metadata.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "kvsize/io/gguf/architectures.hpp"
+#include "kvsize/io/gguf/metadata.hpp"
+#include "kvsize/io/model_file.hpp"
+#include "kvsize/io/text.hpp"
+
+namespace kvsize {
+namespace detail {
+
+class GgufModelReader {
+public:
+    GgufModelReader(const GgufMetadata& metadata, const GgufArchitecture& architecture, ModelFile& file)
+        : metadata_(metadata), architecture_(architecture), file_(file) {}
+
+    std::optional<LoadError> read() {
+        Model& model = file_.model;
+        blocks_ = number("block_count", std::nullopt, 0, max_layers);
+        model.family = architecture_.family;
+        model.add(Trait::cache_only | architecture_.traits);
+        model.hidden = number("embedding_length");
+        model.context = Tokens{number("context_length", 0, 0, ~std::uint32_t{0})};
+        model.vocab =
+            field(lesser<std::uint64_t>(metadata_.array_length("tokenizer.ggml.tokens").value_or(0), max_width + 1));
+        if (model.vocab == 0) model.vocab = number("vocab_size", 0);
+        model.draft_layers = number("nextn_predict_layers", 0, 0, blocks_);
+        model.layer_input_width = number("embedding_length_per_layer_input", 0);
+        if (metadata_.contains(key("attention.indexer.types"))) fail("attention.indexer.types", "is not supported");
+
+        const std::uint32_t depth = blocks_ - model.draft_layers;
+        const std::uint32_t shared = number("attention.shared_kv_layers", 0, 0, depth);
+        for (std::uint32_t i = 0; i < depth && !error_; ++i) {
+            LayerRun run{1, layer(i)};
+            if (i >= depth - shared) run.layer.add(Trait::shared_cache);
+            model.add(run);
+        }
+        if (const Error error = check(model); error && !error_) return LoadError{error.message};
+        return error_;
+    }
+
+private:
+    using State = GgufArchitecture::State;
+
+    std::string key(const char* name) const { return std::string(architecture_.name) + "." + name; }
+
+    void fail(const char* name, const std::string& cause) {
+        if (!error_) error_ = LoadError{"key " + key(name) + " " + cause};
+    }
+
+    // A key that is one number, or one for each layer. It is required unless it has a `fallback`.
+    std::uint32_t number(const char* name, std::optional<std::uint32_t> fallback = std::nullopt,
+                         std::uint32_t index = 0, std::uint32_t limit = max_width) {
+        const std::string full = key(name);
+        if (!metadata_.contains(full)) {
+            if (!fallback) fail(name, "is missing");
+            if (fallback.value_or(0) != 0) record(full, std::to_string(*fallback), false);
+            return fallback.value_or(0);
+        }
+        const std::optional<std::uint64_t> length = metadata_.array_length(full);
+        const std::optional<std::int64_t> value = metadata_.integer(full, index);
+        if (length && *length != blocks_ && *length != blocks_ - file_.model.draft_layers) {
+            fail(name, "has " + std::to_string(*length) + " entries for " + std::to_string(blocks_) + " layers");
+        } else if (!value || *value < 0 || *value > limit) {
+            fail(name, "must be a whole number from 0 to " + std::to_string(limit));
+        } else {
+            record(full, length ? "one for each layer" : std::to_string(*value), true);
+            return field(*value);
+        }
+        return 0;
+    }
+
+    void record(const std::string& full, std::string value, bool from_file) {
+        for (const ModelFile::Input& input : file_.inputs) {
+            if (input.key == full) return;
+        }
+        file_.inputs.push_back({full, std::move(value), from_file});
+    }
+
+    Retention retention(std::uint32_t i) {
+        const char* const pattern = "attention.sliding_window_pattern";
+        std::uint32_t period = architecture_.window_period;
+        if (period == GgufArchitecture::nowhere) return {};
+        const Tokens window{number("attention.sliding_window", architecture_.default_window, 0, ~std::uint32_t{0})};
+        if (window == Tokens{0}) return {};
+        if (period == GgufArchitecture::by_array)
+            return number(pattern, std::nullopt, i) != 0 ? sliding_window(window) : Retention{};
+        // As in llama.cpp, a scalar replaces the period, and an array is ignored.
+        if (period != GgufArchitecture::everywhere && !metadata_.array_length(key(pattern)))
+            period = number(pattern, period);
+        if (period != 0 && (i + 1) % period == 0) return {};
+        return file_.model.family_in("llama4") ? chunked(window) : sliding_window(window);
+    }
+
+    Attention attention(std::uint32_t heads, std::uint32_t kv_heads, bool windowed) {
+        if (const std::uint32_t key_dim = number("attention.key_length_mla", 0); key_dim != 0) {
+            const std::uint32_t rope = number("rope.dimension_count", std::nullopt, 0, key_dim);
+            return mla(QueryHeads{heads}, Rank{number("attention.kv_lora_rank")}, RopeDim{rope},
+                       HeadDim{key_dim - rope}, ValueDim{number("attention.value_length_mla")},
+                       QueryRank{number("attention.q_lora_rank", 0)});
+        }
+        const std::uint32_t implied = file_.model.hidden / greater(number("attention.head_count"), 1U);
+        std::uint32_t key_dim = number("attention.key_length", implied);
+        std::uint32_t value_dim = number("attention.value_length", implied);
+        if (windowed && metadata_.contains(key("attention.key_length_swa")))
+            key_dim = number("attention.key_length_swa");
+        if (windowed && metadata_.contains(key("attention.value_length_swa")))
+            value_dim = number("attention.value_length_swa");
+        if (heads % kv_heads != 0) fail("attention.head_count_kv", "does not divide head_count");
+        return gqa(QueryHeads{heads}, KvHeads{kv_heads}, HeadDim{key_dim}, ValueDim{value_dim});
+    }
+
+    Recurrent recurrent(std::uint32_t i) {
+        using Kind = Recurrent::Kind;
+        const Kind kind = architecture_.recurrent;
+        if (kind == Kind::short_conv) return short_conv(Width{file_.model.hidden}, Kernel{number("shortconv.l_cache")});
+        const Kernel kernel{number("ssm.conv_kernel")};
+        if (kind == Kind::kimi_delta) {
+            return kimi_delta(Heads{number("attention.head_count", std::nullopt, i)}, HeadDim{number("kda.head_dim")},
+                              kernel);
+        }
+        const std::uint32_t width = number("ssm.inner_size");
+        const StateDim state{number("ssm.state_size")};
+        const std::uint32_t rank = number("ssm.time_step_rank");  // the head count, in all but Mamba
+        if (kind == Kind::mamba) return mamba(Width{width}, state, kernel, Rank{rank});
+        if (rank == 0 || width % rank != 0) fail("ssm.time_step_rank", "does not divide ssm.inner_size");
+        const HeadDim dim{width / greater(rank, 1U)};
+        const Groups groups{number("ssm.group_count")};
+        return kind == Kind::mamba2 ? mamba2(Heads{rank}, dim, state, groups, kernel)
+                                    : gated_delta(Heads{rank}, dim, state, groups, kernel);
+    }
+
+    bool has_state(std::uint32_t i, std::uint32_t kv_heads, std::uint32_t width) {
+        switch (architecture_.state) {
+            case State::nowhere: return false;
+            case State::without_kv: return kv_heads == 0;
+            case State::without_kv_ffn: return kv_heads == 0 && width == 0;
+            case State::between:
+                if (metadata_.contains(key("attention.recurrent_layers")))
+                    return number("attention.recurrent_layers", 0, i) != 0;
+                return (i + 1) % greater(number("full_attention_interval", 4), 1U) != 0;
+            default: return true;
+        }
+    }
+
+    Layer layer(std::uint32_t i) {
+        Layer layer;
+        const std::uint32_t heads =
+            architecture_.state == State::only ? 0 : number("attention.head_count", std::nullopt, i);
+        const std::uint32_t kv_heads = heads == 0 ? 0 : number("attention.head_count_kv", heads, i);
+        const std::uint32_t width = number("feed_forward_length", 0, i);
+        if (has_state(i, kv_heads, width)) layer.add(recurrent(i));
+        if (kv_heads != 0 && (!layer.recurrent || architecture_.state == State::beside)) {
+            layer.add(retention(i));
+            layer.add(attention(heads, kv_heads, layer.retention.limited()));
+            layer.indexer = {number("attention.indexer.head_count", 0), number("attention.indexer.key_length", 0)};
+        } else if (!layer.recurrent && !metadata_.array_length(key("attention.head_count_kv"))) {
+            fail(heads == 0 ? "attention.head_count" : "attention.head_count_kv", "must not be zero");
+        }
+
+        // These size the compute buffer and the active parameters; the weights come from the tensor table.
+        const std::uint32_t experts = number("expert_count", 0);
+        const bool has_block = width != 0 || architecture_.state != State::without_kv_ffn;
+        if (experts > 1 && has_block && i >= number("leading_dense_block_count", 0)) {
+            layer.add(moe(Experts{experts}, Active{number("expert_used_count")},
+                          Width{number("expert_feed_forward_length", width, i)}));
+        } else if (width != 0) {
+            layer.add(architecture_.state == State::without_kv_ffn ? mlp(Width{width}) : gated_mlp(Width{width}));
+        }
+        return layer;
+    }
+
+    const GgufMetadata& metadata_;
+    const GgufArchitecture& architecture_;
+    ModelFile& file_;
+    std::uint32_t blocks_ = 0;
+    std::optional<LoadError> error_;
+};
+
+}  // namespace detail
+
+// The architecture alone: metadata settles the cache, and the weights need the tensor table.
+inline Loaded<ModelFile> model_from_gguf(const GgufMetadata& metadata) {
+    if (metadata.text("general.type") == "adapter") return LoadError{"this is a LoRA adapter; give its base model"};
+    const std::optional<std::string> name = metadata.text("general.architecture");
+    if (!name) return LoadError{"key general.architecture is missing"};
+    if (name == "clip") return LoadError{"this is a multimodal projector (mmproj); give its language model"};
+    const detail::GgufArchitecture* architecture = detail::find_gguf_architecture(*name);
+    if (architecture == nullptr)
+        return LoadError{"general.architecture " + detail::excerpt(*name) + " is not one that kvsize knows"};
+    ModelFile file;
+    if (auto error = detail::GgufModelReader(metadata, *architecture, file).read()) return *error;
+    return file;
+}
+
+}  // namespace kvsize

@@ -1,0 +1,66 @@
+// What a GGUF tensor's type number and name mean.
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+#include <string_view>
+#include <unordered_map>
+
+#include "kvsize/io/text.hpp"
+#include "kvsize/model/dimensions.hpp"
+#include "kvsize/model/tensor.hpp"
+#include "kvsize/precision.hpp"
+
+namespace kvsize::detail {
+
+// By ggml_type. Retired numbers are empty.
+// clang-format off
+inline constexpr Precision ggml_types[] = {
+    f32, f16, q4_0, q4_1, {}, {}, q5_0, q5_1, q8_0, q8_1,
+    q2_k, q3_k, q4_k, q5_k, q6_k, q8_k, iq2_xxs, iq2_xs, iq3_xxs, iq1_s,
+    iq4_nl, iq3_s, iq2_s, iq4_xs, {1, 1, "i8"}, {1, 2, "i16"}, {1, 4, "i32"}, {1, 8, "i64"}, {1, 8, "f64"}, iq1_m,
+    bf16, {}, {}, {}, tq1_0, tq2_0, {}, {}, {}, mxfp4,
+    nvfp4, q1_0, q2_0};
+// clang-format on
+
+inline Role gguf_role(std::string_view name, bool is_matrix) {
+    // clang-format off
+    static const std::unordered_map<std::string_view, Role> roles = {
+        {"token_embd", Role::embedding}, {"output", Role::head}, {"per_layer_token_embd", Role::lookup},
+        {"attn_q", Role::query}, {"attn_k", Role::key}, {"attn_v", Role::value}, {"attn_qkv", Role::qkv},
+        {"attn_gate", Role::attention_gate}, {"attn_output", Role::attention_output},
+        {"attn_q_a", Role::query_down}, {"attn_q_b", Role::query_up},
+        {"attn_kv_a_mqa", Role::latent_down}, {"attn_kv_b", Role::latent_up},
+        {"attn_k_b", Role::latent_up_by_head}, {"attn_v_b", Role::latent_up_by_head},
+        {"ssm_in", Role::state_input}, {"ssm_out", Role::state_output},
+        {"shortconv.in_proj", Role::state_input}, {"shortconv.out_proj", Role::state_output},
+        {"ffn_gate", Role::mlp_gate}, {"ffn_up", Role::mlp_up}, {"ffn_down", Role::mlp_down},
+        {"ffn_gate_shexp", Role::shared_gate}, {"ffn_up_shexp", Role::shared_up}, {"ffn_down_shexp", Role::shared_down},
+        {"ffn_gate_exps", Role::expert_gate}, {"ffn_up_exps", Role::expert_up},
+        {"ffn_gate_up_exps", Role::expert_up}, {"ffn_down_exps", Role::expert_down},
+        {"ffn_gate_inp", Role::router}, {"ffn_gate_inp_shexp", Role::router},
+        {"position_embd", Role::table}, {"shortconv.conv", Role::table}, {"per_layer_model_proj", Role::mixing},
+        {"rope_freqs", Role::buffer}, {"rope_factors_long", Role::buffer}, {"rope_factors_short", Role::buffer},
+        {"exp_probs_b", Role::buffer}, {"layer_output_scale", Role::buffer}};
+    // clang-format on
+    const std::string_view stem = name.substr(0, name.rfind('.'));
+    const auto found = roles.find(stem);
+    const Role role = found != roles.end() ? found->second : Role::projection;
+    if (role == Role::buffer) return role;
+    if (!is_matrix || !ends_with(name, ".weight")) return is_expert_matrix(role) ? Role::expert_vector : Role::vector;
+    if (ends_with(stem, "_norm") || starts_with(stem, "ssm_conv1d")) return Role::table;
+    return starts_with(stem, "altup") || starts_with(stem, "laurel") ? Role::mixing : role;
+}
+
+// Sets the role and layer of `tensor` from a name such as blk.3.attn_q.weight.
+inline void identify_gguf_tensor(std::string_view name, Tensor& tensor) {
+    if (starts_with(name, "blk.")) {
+        name.remove_prefix(4);
+        tensor.layer = field(lesser<std::uint64_t>(whole_number(take_word(name, '.')).value_or(no_layer), no_layer));
+    } else if (starts_with(name, "v.") || starts_with(name, "a.") || starts_with(name, "mm.")) {
+        tensor.section = Section::tower;
+    }
+    tensor.role = gguf_role(name, tensor.rows != 1 || tensor.count != 1);
+}
+
+}  // namespace kvsize::detail

@@ -1,0 +1,121 @@
+// JSON as Python writes it, within limits, and without exceptions.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "kvsize/io/byte_source.hpp"
+
+namespace kvsize::detail {
+
+using Json = nlohmann::json;
+
+inline constexpr std::size_t max_json_bytes = std::size_t{64} << 20U;
+inline constexpr std::size_t max_json_values = 2'000'000;
+inline constexpr std::size_t max_json_nesting = 64;
+
+// A SAX handler that accepts everything, and keeps the parser's own account of an error.
+struct JsonHandler {
+    std::string error;
+
+    static bool null() { return true; }
+    static bool boolean(bool /*value*/) { return true; }
+    static bool number_integer(std::int64_t /*value*/) { return true; }
+    static bool number_unsigned(std::uint64_t /*value*/) { return true; }
+    static bool number_float(double /*value*/, const std::string& /*text*/) { return true; }
+    static bool string(std::string& /*value*/) { return true; }
+    static bool binary(Json::binary_t& /*value*/) { return true; }
+    static bool key(std::string& /*name*/) { return true; }
+    static bool start_object(std::size_t /*size*/) { return true; }
+    static bool end_object() { return true; }
+    static bool start_array(std::size_t /*size*/) { return true; }
+    static bool end_array() { return true; }
+
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& cause) {
+        std::string_view message = cause.what();
+        take_word(message, ' ');  // the library's error number
+        error = "the JSON is invalid or incomplete: " + std::string(message.substr(0, 200));
+        return false;
+    }
+};
+
+// Python writes bare Infinity and NaN, which are not JSON; they become null. The same pass enforces the limits,
+// before any tree is built.
+inline Loaded<std::string> standard_json(std::string_view text) {
+    std::string clean;
+    clean.reserve(text.size());
+    std::size_t copied = 0;
+    std::size_t nesting = 0;
+    std::size_t values = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '"') {
+            for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1U : 0U;
+        } else if (c == '[' || c == '{' || c == ',') {
+            if (c != ',' && ++nesting > max_json_nesting)
+                return LoadError{"the JSON is nested past the limit of 64 levels"};
+            if (++values > max_json_values) return LoadError{"the JSON is past the limit of 2,000,000 values"};
+        } else if (c == ']' || c == '}') {
+            nesting -= nesting != 0 ? 1U : 0U;
+        } else if (c == 'N' || c == 'I' || c == '-') {
+            for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+                if (!starts_with(text.substr(i), word)) continue;
+                clean.append(text.substr(copied, i - copied)).append("null");
+                copied = i + word.size();
+                i = copied - 1;
+                break;
+            }
+        }
+    }
+    clean.append(text.substr(copied));
+    return clean;
+}
+
+inline Loaded<Json> read_json_object(ByteSource& source) {
+    if (const char* mistake = known_mistake(source)) return LoadError{mistake};
+    if (source.size().value_or(0) > max_json_bytes || source.peek(max_json_bytes + 1).size() > max_json_bytes) {
+        return LoadError{"the file is past the limit of 64 MiB for JSON"};
+    }
+    const Loaded<std::string> text = standard_json(source.peek(0));
+    if (!text) return text.error();
+    Json json = Json::parse(*text, nullptr, false);
+    if (json.is_object()) return Loaded<Json>(std::move(json));
+    JsonHandler handler;
+    return LoadError{Json::sax_parse(*text, &handler) ? "the JSON is not an object" : handler.error};
+}
+
+inline Loaded<Json> load_json_object(const std::filesystem::path& path) {
+    ByteSource source(path);
+    Loaded<Json> json = read_json_object(source);
+    if (!json) return in_file(path, json.error());
+    return json;
+}
+
+// Null where `object` is no object, or lacks the key.
+inline const Json& member(const Json& object, std::string_view key) {
+    static const Json absent;
+    const auto found = object.find(std::string(key));
+    return found != object.end() ? *found : absent;
+}
+
+// Empty where `value` is no string.
+inline std::string_view text_of(const Json& value) {
+    return value.is_string() ? std::string_view(value.get_ref<const std::string&>()) : std::string_view{};
+}
+
+// 4096.0 counts, since some tools write every number as a float.
+inline std::optional<std::uint64_t> whole_number_of(const Json& value) {
+    if (value.is_number_unsigned()) return value.get<std::uint64_t>();
+    const double n = value.is_number() ? value.get<double>() : -1;
+    if (!(n >= 0 && n < 1e19) || static_cast<double>(static_cast<std::uint64_t>(n)) < n) return std::nullopt;
+    return static_cast<std::uint64_t>(n);
+}
+
+inline std::string describe(const Json& value) {
+    if (value.is_structured()) return value.is_array() ? "a list of " + std::to_string(value.size()) : "an object";
+    return value.is_string() ? "the text " + excerpt(text_of(value)) : value.dump();
+}
+
+}  // namespace kvsize::detail

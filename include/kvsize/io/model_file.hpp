@@ -1,0 +1,51 @@
+// What a reader returns.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kvsize/memory/weight_format.hpp"
+
+namespace kvsize {
+
+// Names the file, the key or offset, and the cause. It can quote the file, so show it through printable().
+struct LoadError {
+    std::string message;
+};
+
+template <class T>
+using Loaded = Result<T, LoadError>;
+
+struct ModelFile {
+    // A value that the architecture was built from.
+    struct Input {
+        std::string key;
+        std::string value;
+        bool from_file = true;  // otherwise a default of the family
+    };
+
+    Model model;  // no layers, for a safetensors file with no config.json beside it
+
+    // As the source declares them. Empty where they cannot be known, with a note.
+    std::optional<Weights> weights;
+    std::optional<ParameterCount> parameters;
+    std::string format;  // of the weights, in a word
+    Precision dtype;     // of whatever is not quantized; empty if not declared
+    bool quantized = false;
+    bool measured = false;   // the weights come from tensor headers, and so include what is not loaded
+    bool fp8_cache = false;  // the checkpoint asks for an 8-bit cache
+
+    std::vector<Tensor> gguf_tensors;  // in layer order
+    std::vector<Input> inputs;
+    // What was assumed, estimated or left out, in the architecture and in the declared weights.
+    std::vector<std::string> notes;
+    std::vector<std::string> weight_notes;
+
+    // The weights in another format.
+    Result<Weights> weigh(const WeightFormat& other) const {
+        return kvsize::weigh(model, other, {gguf_tensors.data(), gguf_tensors.size()});
+    }
+};
+
+}  // namespace kvsize

@@ -1,0 +1,228 @@
+// Reads the headers of safetensors files.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "kvsize/io/json.hpp"
+#include "kvsize/io/module_names.hpp"
+
+namespace kvsize::detail {
+
+inline constexpr std::uint64_t max_safetensors_header = 100'000'000;  // the format's own limit
+
+inline bool looks_like_safetensors(std::string_view start) {
+    return start.size() > 8 && start[8] == '{' && contains(start.substr(0, 8), {"\0", 1});
+}
+
+// Bytes by layer and role, so that memory does not grow with the number of tensors.
+class CheckpointTotals {
+public:
+    void add(const Tensor& tensor, std::string_view dtype, std::uint64_t elements, Bytes size) {
+        const std::size_t row = tensor.layer == no_layer ? 0 : lesser(tensor.layer, max_layers) + 1;
+        if (sums_.size() <= row * role_count) sums_.resize((row + 1) * role_count);
+        Sum& sum = tensor.section == Section::text    ? sums_[row * role_count + static_cast<std::size_t>(tensor.role)]
+                   : tensor.section == Section::tower ? tower_
+                                                      : unused_;
+        for (Sum* target : {&sum, &all_}) {
+            target->bytes += size;
+            if (dtype == "F32") target->float32 += size;
+        }
+        if (tensor.section == Section::unused) return;
+        packed_ = packed_ || (dtype != "BF16" && dtype != "F16" && dtype != "F32");
+        elements_ = saturating_add(elements_, elements);
+    }
+
+    // Sets the weights of `file`, whose model may have no layers.
+    void apply(ModelFile& file) const {
+        const ModelView model = file.model;
+        // A float32 checkpoint is loaded at 16 bits. A few float32 scales in another one stay as they are.
+        const bool narrowed = !packed_ && all_.float32 > all_.bytes - all_.float32;
+        Weights& weights = file.weights.emplace();
+        const auto count = [&](Tensor tensor, const Sum& sum) {
+            const Bytes dropped = narrowed ? divide_up(sum.float32, 2) : Bytes{0};
+            if (sum.bytes != Bytes{0}) weights.add(model, tensor, sum.bytes - dropped);
+            weights.unused += dropped;
+        };
+        count({Role::vector, Section::tower}, tower_);
+        count({Role::vector, Section::unused}, unused_);
+        for (std::size_t i = 0; i < sums_.size(); ++i) {
+            Tensor tensor{static_cast<Role>(i % role_count), Section::text, field(i / role_count) - 1};
+            const bool draft = tensor.layer != no_layer && tensor.layer >= model.depth() && model.depth() != 0;
+            const bool tied_copy = tensor.layer == no_layer && tensor.role == Role::head &&
+                                   model.has(Trait::tied_embeddings) &&
+                                   sums_[static_cast<std::size_t>(Role::embedding)].bytes != Bytes{0};
+            if (draft || tied_copy) tensor.section = Section::unused;
+            count(tensor, sums_[i]);
+        }
+        file.measured = true;
+        file.quantized = packed_;
+        file.format = "safetensors";
+        if (narrowed) file.dtype = f32;
+        if (narrowed)
+            file.weight_notes.emplace_back(
+                "The files hold float32; the weights are counted at 16 bits, as serving engines load them.");
+        if (lacks_data)
+            file.weight_notes.emplace_back(
+                "The tensor data is absent or incomplete; the sizes are those of the headers.");
+        if (model.depth() == 0 && !packed_) {
+            file.weight_notes.push_back("The tensors hold " + std::to_string(elements_) + " numbers in all.");
+        }
+    }
+
+    bool lacks_data = false;
+
+private:
+    static constexpr std::size_t role_count = static_cast<std::size_t>(Role::buffer) + 1;
+
+    struct Sum {
+        Bytes bytes{};
+        Bytes float32{};
+    };
+
+    std::vector<Sum> sums_;
+    Sum tower_;
+    Sum unused_;
+    Sum all_;
+    std::uint64_t elements_ = 0;
+    bool packed_ = false;
+};
+
+// A header is {"name": {"dtype": text, "shape": [n...], "data_offsets": [begin, end]}, ...}.
+class SafetensorsHandler : public JsonHandler {
+public:
+    explicit SafetensorsHandler(CheckpointTotals& totals) : totals_(totals) {}
+
+    bool key(std::string& text) {
+        if (nesting_ == 1) {
+            name_.swap(text);
+            entry_ = {};
+            in_metadata_ = name_ == "__metadata__";
+        }
+        if (nesting_ <= 2) {
+            const std::string_view name = nesting_ == 2 && !in_metadata_ ? std::string_view(text) : "";
+            field_ = name == "dtype"          ? Field::dtype
+                     : name == "shape"        ? Field::shape
+                     : name == "data_offsets" ? Field::offsets
+                                              : Field::other;
+        }
+        return true;
+    }
+
+    bool string(std::string& text) {
+        if (field_ != Field::dtype || nesting_ != 2) return other_value();
+        dtype_.swap(text);
+        entry_.has_dtype = true;
+        return true;
+    }
+
+    bool number_unsigned(std::uint64_t n) {
+        if (nesting_ == 3 && field_ == Field::shape) {
+            entry_.elements = saturating_multiply(entry_.elements, n);
+        } else if (nesting_ == 3 && field_ == Field::offsets && entry_.offset_count < 2) {
+            entry_.offsets[entry_.offset_count++] = n;
+        } else {
+            return other_value();
+        }
+        return true;
+    }
+
+    bool null() { return other_value(); }
+    bool boolean(bool /*value*/) { return other_value(); }
+    bool number_integer(std::int64_t /*value*/) { return other_value(); }
+    bool number_float(double /*value*/, const std::string& /*text*/) { return other_value(); }
+    bool start_object(std::size_t /*size*/) {
+        return ++nesting_ <= max_json_nesting || fail("is nested past the limit of 64 levels");
+    }
+    bool start_array(std::size_t size) {
+        entry_.has_shape = entry_.has_shape || field_ == Field::shape;
+        return (nesting_ != 1 || other_value()) && start_object(size);
+    }
+    bool end_array() { return --nesting_ != 0; }
+    bool end_object() { return --nesting_ != 1 || in_metadata_ || finish_tensor(); }
+
+    std::uint64_t data_end = 0;
+    Bytes data_sum{};
+
+private:
+    enum class Field : std::uint8_t { other, dtype, shape, offsets };
+
+    struct Entry {
+        bool has_dtype = false;
+        bool has_shape = false;
+        std::uint64_t elements = 1;
+        std::uint64_t offsets[2] = {};
+        std::size_t offset_count = 0;
+    };
+
+    static std::uint64_t bits_of(std::string_view dtype) {
+        // clang-format off
+        static constexpr std::pair<std::string_view, std::uint64_t> widths[] = {
+            {"BF16", 16}, {"F32", 32}, {"F8_E4M3", 8}, {"F16", 16}, {"U8", 8}, {"I32", 32}, {"U32", 32}, {"I8", 8},
+            {"BOOL", 8}, {"I16", 16}, {"U16", 16}, {"I64", 64}, {"U64", 64}, {"F64", 64}, {"C64", 64}, {"F8_E5M2", 8},
+            {"F8_E8M0", 8}, {"F8_E4M3FNUZ", 8}, {"F8_E5M2FNUZ", 8}, {"F6_E2M3", 6}, {"F6_E3M2", 6}, {"F4", 4}};
+        // clang-format on
+        for (const auto& [name, bits] : widths) {
+            if (name == dtype) return bits;
+        }
+        return 0;
+    }
+
+    bool fail(const std::string& cause) {
+        error = "tensor " + excerpt(name_) + " " + cause;
+        return false;
+    }
+
+    bool other_value() { return in_metadata_ || (nesting_ > 1 && field_ == Field::other) || fail("is malformed"); }
+
+    bool finish_tensor() {
+        if (!entry_.has_dtype || !entry_.has_shape || entry_.offset_count != 2)
+            return fail("lacks dtype, shape or data_offsets");
+        const std::uint64_t bits = bits_of(dtype_);
+        if (bits == 0) return fail("has the unknown tensor type " + excerpt(dtype_));
+        const std::uint64_t size = entry_.offsets[1] - entry_.offsets[0];
+        if (entry_.offsets[1] < entry_.offsets[0] || size > value_of(1024_TiB) ||
+            saturating_multiply(entry_.elements, bits) != size * 8) {
+            return fail("has data_offsets that do not match its shape and type");
+        }
+        if (contains(name_, ".lora_")) return fail("belongs to a LoRA adapter; give its base model");
+        data_end = greater(data_end, entry_.offsets[1]);
+        data_sum += Bytes{size};
+        totals_.add(identify_checkpoint_tensor(name_), dtype_, entry_.elements, Bytes{size});
+        return true;
+    }
+
+    CheckpointTotals& totals_;
+    std::size_t nesting_ = 0;
+    Field field_ = Field::other;
+    bool in_metadata_ = false;
+    std::string name_;
+    std::string dtype_;
+    Entry entry_;
+};
+
+inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTotals& totals) {
+    if (const char* mistake = known_mistake(source)) return LoadError{mistake};
+    if (!looks_like_safetensors(source.peek(9)))
+        return LoadError{"this is not a safetensors file, or it ends before its header"};
+    const auto length = little_endian<std::uint64_t>(source.peek(8).data());
+    if (length > max_safetensors_header)
+        return LoadError{"the header's length (at byte 0) is past the limit of 100,000,000 bytes"};
+    source.skip(8);
+    const auto count = static_cast<std::size_t>(length);
+    if (source.size().value_or(unlimited) < 8 + length || source.peek(count).size() < count) {
+        return LoadError{"the header is truncated: the file ends before byte " + std::to_string(8 + length)};
+    }
+    const char* const text = source.peek(count).data();
+    SafetensorsHandler handler(totals);
+    if (!Json::sax_parse(text, text + count, &handler)) return LoadError{handler.error};
+    if (handler.data_sum != Bytes{handler.data_end})
+        return LoadError{"the tensors' data_offsets overlap or leave gaps"};
+    totals.lacks_data = totals.lacks_data || (source.size() && *source.size() - 8 - length < handler.data_end);
+    return std::nullopt;
+}
+
+}  // namespace kvsize::detail
