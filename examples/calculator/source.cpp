@@ -1,0 +1,89 @@
+#include "source.hpp"
+
+#include <iostream>
+#include <kvsize/io.hpp>
+
+#include "text.hpp"
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
+namespace calculator {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string display_name(const fs::path& path) {
+    std::error_code ignored;
+    fs::path full = fs::absolute(path, ignored).lexically_normal();
+    if (!full.has_filename() || full.filename() == "config.json") full = full.parent_path();
+    const bool known_extension =
+        detail::among(detail::lower_case(full.extension().string()), ".json .gguf .safetensors");
+    return detail::file_name(known_extension ? full.stem() : full);
+}
+
+ModelFile read_standard_input(const LoadOptions& options) {
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY);
+#endif
+    ByteSource input(std::cin);
+    Loaded<ModelFile> file = read_model(input, options);
+    if (!file) throw InputError("standard input: " + file.error().message);
+    return *std::move(file);
+}
+
+Source find_model(const std::string& model, const LoadOptions& options) {
+    if (model == "-") return {"standard input", read_standard_input(options)};
+    if (detail::exists_at(model)) return {display_name(model), checked_value(load_model(model, options))};
+    const std::optional<fs::path> cached = find_in_hub_cache(model);
+    if (cached && (detail::exists_at(*cached / "config.json") || !catalog_model(model)))
+        return {model, checked_value(load_model(*cached, options))};
+    if (std::optional<ModelFile> file = catalog_model(model)) {
+        if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
+        return {model, std::move(*file)};
+    }
+    throw InputError(model + ": not found as a file, in the Hugging Face cache or in the catalogue; " +
+                     model_suggestion(model));
+}
+
+}  // namespace
+
+void Source::use_format(const NamedFormat& format) {
+    require_architecture(*this);
+    file.weights = checked_value(file.weigh(format.format));
+    file.format = format.name;
+    file.quantized = format.format.kind != WeightFormat::Kind::uniform;
+    whole_file = format.format.kind == WeightFormat::Kind::mix;
+    file.weight_notes.clear();
+}
+
+Source open_model(const std::string& model, const Arguments& arguments) {
+    Source source = find_model(model, {arguments.text("--as")});
+    source.name = printable(source.name);
+    source.whole_file = source.file.measured;
+    if (arguments.has("--weights")) source.use_format(parse_format(arguments.text("--weights")));
+    return source;
+}
+
+std::string model_argument(const Arguments& arguments) {
+    if (arguments.positional.empty()) throw InputError("name a model; --help shows how");
+    if (arguments.positional.size() > 1)
+        throw InputError("unexpected argument " + detail::excerpt(arguments.positional[1]));
+    return arguments.positional[0];
+}
+
+std::string family_list() {
+    std::string names;
+    for (const detail::Family& family : detail::family_table::rows)
+        names += (names.empty() ? "" : ", ") + std::string(family.name);
+    return names;
+}
+
+void require_architecture(const Source& source) {
+    if (source.file.model.depth() == 0)
+        throw InputError(source.name + ": this needs the model's config.json beside its weights");
+}
+
+}  // namespace calculator
