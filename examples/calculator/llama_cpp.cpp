@@ -185,7 +185,8 @@ void add_sizes(Report& report, const Question& q, const Allocation& allocation, 
     report.kv = allocation.kv;
     report.state = allocation.state;
     report.cache_type = s.keys == s.values ? s.keys.name : std::string(s.keys.name) + " and " + s.values.name;
-    report.reserve_holds = "its compute buffer";
+    report.reserve_name = "buffers";
+    report.reserve_holds.clear();
     report.devices[0] = {
         "host", allocation.host.weights, allocation.host.cache, allocation.host.output + allocation.host.compute, {}};
     for (std::uint32_t i = 0; i < q.gpus.count; ++i) {

@@ -45,7 +45,8 @@ struct Report {
 
     std::vector<DeviceUse> devices{{"host", {}, {}, {}, {}}};  // then each GPU
     std::string hardware;                                      // in words
-    std::string reserve_holds = "activations, graphs and runtime";
+    std::string reserve_name = "reserve";
+    std::string reserve_holds = "activations, graphs and runtime";  // empty where the figures itemise it
     bool reserve_is_estimate = true;
 
     std::optional<bool> fits;

@@ -90,7 +90,8 @@ private:
             if (figure.estimate == estimates && !figure.label.empty()) rows += figure_row(figure);
         }
         const DeviceUse* device = tightest();
-        if (device != nullptr && device->reserve != Bytes{0} && report_.reserve_is_estimate == estimates) {
+        if (device != nullptr && device->reserve != Bytes{0} && !report_.reserve_holds.empty() &&
+            report_.reserve_is_estimate == estimates) {
             rows += size_row(report_.devices.size() > 2 ? "Reserve, each GPU" : "Reserve", device->reserve,
                              report_.reserve_holds);
         }
@@ -108,7 +109,7 @@ private:
 
     // Neighbours that hold the same are one row.
     std::string device_table() const {
-        std::vector<std::vector<std::string>> rows{{"", "weights", "cache", "reserve", "usable"}};
+        std::vector<std::vector<std::string>> rows{{"", "weights", "cache", report_.reserve_name, "usable"}};
         const auto& all = report_.devices;
         for (std::size_t i = all[0].need() == Bytes{0} ? 1 : 0, end = 0; i < all.size(); i = end) {
             const DeviceUse& d = all[i];
@@ -140,16 +141,19 @@ private:
             Bytes size;
         } parts[] = {{"weights", '#', blue, device.weights},
                      {"cache", '=', cyan, device.cache},
-                     {"reserve", '~', yellow, device.reserve},
+                     {report_.reserve_name.c_str(), '~', yellow, device.reserve},
                      {"free", '.', green, free}};
 
         std::string marks;
         std::string legend;
         Bytes so_far{};
+        int shown = 0;
         for (const auto& part : parts) {
             if (part.size == Bytes{0}) continue;
             marks += paint(std::string(column(so_far + part.size) - column(so_far), part.mark), part.style);
-            legend += " " + paint(std::string(1, part.mark), part.style) + " " + part.name + " " + size_text(part.size);
+            legend += " " + paint(std::string(1, part.mark), part.style) + " " + pad_right(part.name, 8) +
+                      pad_left(size_text(part.size), 11);
+            legend += ++shown % 2 == 0 ? "\n" : "     ";
             so_far += part.size;
         }
         const std::string title =
@@ -157,7 +161,8 @@ private:
         const std::string limit = device.need() > memory ? std::string(column(memory), ' ') + "^\n" : "";
         const std::string over =
             device.need() > memory ? ", " + size_text(device.need() - memory) + " over (past the ^)" : "";
-        return "\n" + title + over + "\n[" + marks + "]\n" + limit + legend + "\n";
+        return "\n" + title + over + "\n[" + marks + "]\n" + limit + legend.erase(legend.find_last_not_of(" \n") + 1) +
+               "\n";
     }
 
     std::string devices() const {

@@ -23,7 +23,9 @@ constexpr Reserve estimate_reserve(const ModelView& model, const Parallelism& sp
     const Bytes hidden_states = 360_MiB * detail::divide_up(value_of(batch_tokens), 8192);
     const Bytes collectives = split.tensor > 1 ? 1950_MiB : Bytes{0};
     const Bytes graphs = 512_MiB + 16_MiB * detail::divide_up(model.depth(), detail::greater(split.pipeline, 1U));
-    return {sampling + hidden_states, 256_MiB + collectives, graphs};
+    const bool has_experts = model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; });
+    const Bytes expert_kernels = has_experts ? 1_GiB : Bytes{0};  // their workspace, and padded weights
+    return {sampling + hidden_states, 256_MiB + collectives + expert_kernels, graphs};
 }
 
 // The share of a card that an engine allows itself, rounded up as vLLM does. `utilization` is in (0, 1].

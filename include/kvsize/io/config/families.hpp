@@ -83,7 +83,7 @@ inline constexpr std::string_view kimi_names = "max_position_embeddings:model_ma
     "dense_layers:first_k_dense_replace=1 attention_layers:linear_attn_config.full_attn_layers "
     "recurrent_layers:linear_attn_config.kda_layers state_heads:linear_attn_config.num_heads,linear_num_heads=32 "
     "state_head_dim:linear_attn_config.head_dim,linear_head_dim=128 "
-    "kernel:linear_attn_config.short_conv_kernel_size,linear_conv_kernel_dim=4";
+    "kernel:linear_attn_config.short_conv_kernel_size,linear_conv_kernel_dim=4 never_tied:=true";
 inline constexpr std::string_view lfm2_names = "kernel:conv_L_cache=3 tie_word_embeddings:tie_embedding,tie_word_embeddings "
     "attention_layers:full_attn_idxs attention_by_default:=true";
 
@@ -115,7 +115,7 @@ inline constexpr Family rows[] = {
     {"stablelm",        { 50304, 2560,  6912, 32,  32, 32,   0,    4096}, T::norm_bias,
         {{"use_qkv_bias", T::qkv_bias}, {"qk_layernorm", T::full_qk_norm}, {"use_parallel_residual", T::parallel_block}}, {implied_head}},
     {"mllama",          {128256, 4096, 14336, 40,  32,  8,   0,  131072}, T::none, {},
-        {"input_only_tokens:=8 cross_attention_layers=[3,8,13,18,23,28,33,38]", implied_head}, rules::listed_cross},
+        {"never_tied:=true input_only_tokens:=8 cross_attention_layers=[3,8,13,18,23,28,33,38]", implied_head}, rules::listed_cross},
 
     // The GPT generation.
     {"gpt2",            { 50257,  768,     0, 12,  12,  0,   0,    1024}, tied | gpt, {}, {"position_offset:=0 add_cross_attention", gpt2_names, classic}},
@@ -234,7 +234,7 @@ inline constexpr Family rows[] = {
         {"q_lora_rank=2048 qk_nope_head_dim=192 v_head_dim=256 indexer_heads:index_n_heads=32 indexer_types:indexer_types,index_topk_pattern "
          "index_topk_freq=1 index_skip_topk_offset=2 draft_layers:num_nextn_predict_layers", sparse_latent, deepseek_experts, latent}, rules::all_full},
     {"deepseek_v4",     {129280, 4096,     0, 43,  64,  1, 512, 1048576}, T::sinks | T::balance_buffer, {mlp_bias},
-        {"active:num_experts_per_tok=6 q_lora_rank=1024 o_groups=8 o_lora_rank=1024 sliding_window=128 compress_ratios "
+        {"active:num_experts_per_tok=6 shared_experts:=1 q_lora_rank=1024 o_groups=8 o_lora_rank=1024 sliding_window=128 compress_ratios "
          "sparse_ratio:compress_rate_csa,compress_rates.compressed_sparse_attention=4 "
          "dense_ratio:compress_rate_hca,compress_rates.heavily_compressed_attention=128 "
          "indexer_heads:index_n_heads=64 indexer_dim:index_head_dim=128 hyper_streams:hc_mult=4", deepseek_experts}, rules::by_compression},
@@ -263,7 +263,7 @@ inline constexpr Family rows[] = {
     {"zamba2",          { 32000, 2560,     0, 54,  32,  0,   0,    4096}, tied | T::conv_bias | T::fused_gate_up,
         {{"add_bias_linear", state_biases | T::mlp_bias}, {"use_shared_attention_adapter", T::attention_adapters}},
         {"layer_types:layers_block_type,layer_types hybrid_layers:=[6,12,18,24,30,36,42,47,51] state_heads:n_mamba_heads=8 "
-         "state_head_dim: groups:mamba_ngroups=1 state_dim:mamba_d_state=64 scan_chunk:chunk_size=256 head_dim:attention_head_dim "
+         "state_head_dim: groups:mamba_ngroups=1 state_dim:mamba_d_state=64 scan_chunk:chunk_size=256 head_dim:head_dim,attention_head_dim "
          "adapter_rank=128 num_mem_blocks=1", mamba2_names}, rules::listed_hybrids, Kind::mamba2},
     {"nemotron_h",      {131072, 4096, 21504,  0,  32,  8, 128,    4096}, T::conv_bias | T::ungated_experts | T::balance_buffer,
         {mlp_bias, use_bias, use_conv_bias},
@@ -271,7 +271,7 @@ inline constexpr Family rows[] = {
          "state_head_dim:mamba_head_dim=64 state_dim:ssm_state_size=128 groups:mamba_n_groups,n_groups=8 kernel:mamba_d_conv,conv_kernel=4 "
          "scan_chunk:mamba_chunk_size,chunk_size=128 state_dtype:mamba_ssm_cache_dtype=\"float32\" "
          "experts:n_routed_experts,num_local_experts=8 active:num_experts_per_tok=2 expert_width:moe_intermediate_size=7688 "
-         "shared_width:moe_shared_expert_intermediate_size=7688 moe_latent_size", plain_mlp}, rules::lettered, Kind::mamba2},
+         "shared_width:moe_shared_expert_intermediate_size=7688 moe_latent_size never_tied:=true", plain_mlp}, rules::lettered, Kind::mamba2},
     {"lfm2",            { 65536, 2560, 12288, 32,  32,  8,   0,  128000}, tied | T::qk_norm, {conv_bias},
         {"intermediate_size:block_ff_dim,intermediate_size block_auto_adjust_ff_dim=true block_ffn_dim_multiplier=1 block_multiple_of=256",
          lfm2_names}, rules::listed_attention, Kind::short_conv},

@@ -57,7 +57,8 @@ private:
             fixed &= ~value_of(option.traits);
         }
         s_.declare("tie_word_embeddings", Json(has(family_.traits, Trait::tied_embeddings)));
-        if (tied ? *tied : s_.flag("tie_word_embeddings")) model_.add(Trait::tied_embeddings);
+        if (!s_.flag("never_tied") && (tied ? *tied : s_.flag("tie_word_embeddings")))
+            model_.add(Trait::tied_embeddings);
         model_.add(Trait{fixed});
         if (s_.declares("num_ln_in_parallel_attn") &&
             s_.count_or("num_ln_in_parallel_attn", model_.has(Trait::broadcast_kv) ? 2 : 1) == 2) {
@@ -159,7 +160,9 @@ private:
 
         if (feeds_forward && s_.declares("adapter_rank")) {
             layer.add(AdapterRank{s_.count("adapter_rank")});
-            if (shared_blocks_++ >= s_.count("num_mem_blocks")) layer.add(Trait::borrowed_block);
+            // transformers shares the blocks by the same means as it ties the embeddings.
+            if (shared_blocks_++ >= s_.count("num_mem_blocks") && model_.has(Trait::tied_embeddings))
+                layer.add(Trait::borrowed_block);
         }
         if (s_.lists("ple_layer_ids", at.index + 1)) layer.add(ngram_table_of(at, last_prime_));
         return layer;

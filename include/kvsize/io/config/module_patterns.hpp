@@ -147,6 +147,8 @@ private:
         if (key.size() <= 2) return entry->second.set();
         for (const ModuleName& row : module_names) {
             for (const std::string_view parent : split(row.parents, ' ')) {
+                // A pattern for mlp.up_proj does not mean switch_mlp.up_proj.
+                if (ends_with(parent, "_mlp") && !contains(key, "_mlp")) continue;
                 for (const std::string_view leaf : split(row.leaves, ' ')) {
                     const std::string name = "." + std::string(parent) + "." + std::string(leaf) + ".";
                     if (glob_matches(entry->first, name)) entry->second.set(static_cast<std::size_t>(row.role));

@@ -126,6 +126,8 @@ private:
             lower_case(text_of(member(config_, method_ == "awq" ? "version" : "checkpoint_format")));
         base_.confirmed =
             member(config_, "zero_point") != false && (layout.empty() || among(layout, "gemm gptq gptq_v2"));
+        // AutoGPTQ, which writes this key, also saved a bias of zeros with every matrix.
+        if (config_.contains("model_file_base_name")) base_.confirmed = false;
         if (member(config_, "lm_head") == true) choose("lm_head", base_);
         for (const char* key : {"dynamic", "modules_in_block_to_quantize"}) {
             if (!member(config_, key).empty()) give_up(std::string("quantization_config.") + key + " is not supported");

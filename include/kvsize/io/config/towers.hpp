@@ -105,6 +105,13 @@ inline Bytes merger(const TowerSite& t) {
            (mlp + Bytes{2 * t.merged()}) * t.vision.value("deepstack_visual_indexes").size();
 }
 
+inline Bytes kimi(const TowerSite& t) {
+    std::uint64_t merged = t.width;
+    for (const std::uint32_t axis : {0U, 1U})
+        merged *= t.vision.number("merge_kernel_size", t.vision.of_layer("merge_kernel_size", axis), 1, 1024);
+    return Bytes{2} * t.wrapper.count("projection_hidden_size") + TowerSite::two_linears(merged, merged, t.text_width);
+}
+
 inline Bytes minimax(const TowerSite& t) {
     const std::uint64_t middle = t.wrapper.count("projector_hidden_size");
     const std::uint64_t merged = t.text_width * t.small("spatial_merge_size") * t.small("spatial_merge_size");
@@ -160,7 +167,7 @@ inline constexpr Encoder encoders[] = {
         "max_num_tiles=4 vision_output_dim=7680 supported_aspect_ratios=[0,0,0,0,0,0,0,0]"}},
     {"kimi", vit, stems::kimi, {"width:vt_hidden_size,hidden_size=1152 mlp_width:vt_intermediate_size,intermediate_size=4304 "
         "depth:vt_num_hidden_layers,num_hidden_layers=27 heads:vt_num_attention_heads,num_attention_heads=16 patch_size=14 "
-        "pos_emb_height:init_pos_emb_height,pos_emb_height=64 pos_emb_width:init_pos_emb_width,pos_emb_width=64 merger_norm_vectors:=2"}},
+        "pos_emb_height:init_pos_emb_height,pos_emb_height=64 pos_emb_width:init_pos_emb_width,pos_emb_width=64 merge_kernel_size=[2,2]"}},
     {"minimax", vit, stems::minimax, {"width:hidden_size=1280 mlp_width:intermediate_size=5120 depth:num_hidden_layers=32 "
         "heads:num_attention_heads=16 patch_size=14 frames:temporal_patch_size=2"}},
 };
@@ -185,7 +192,7 @@ inline constexpr Wrapper wrappers[] = {
     {"qwen3_5",       "qwen3_5",       false, "qwen3",                projectors::merger},
     {"qwen3_5_moe",   "qwen3_5_moe",   false, "qwen3",                projectors::merger},
     {"qwen4_exp",     "qwen4_exp",     false, "qwen3",                projectors::merger},
-    {"kimi_k25",      "kimi_k2",       true,  "kimi",                 projectors::merger},
+    {"kimi_k25",      "kimi_k2",       true,  "kimi",                 projectors::kimi, "projection_hidden_size=1152"},
     {"kimi_k3",       "kimi_k3",       false, ""},
     {"minimax_m3_vl", "minimax_m3_vl", false, "minimax",              projectors::minimax, "projector_hidden_size=6144"},
 };

@@ -167,8 +167,9 @@ private:
         const std::uint32_t experts = number("expert_count", 0);
         const bool has_block = width != 0 || architecture_.state != State::without_kv_ffn;
         if (experts > 1 && has_block && i >= number("leading_dense_block_count", 0)) {
-            layer.add(moe(Experts{experts}, Active{number("expert_used_count")},
-                          Width{number("expert_feed_forward_length", width, i)}));
+            const std::uint32_t own_width = number("expert_feed_forward_length", 0, i);
+            layer.add(
+                moe(Experts{experts}, Active{number("expert_used_count")}, Width{own_width != 0 ? own_width : width}));
         } else if (width != 0) {
             layer.add(architecture_.state == State::without_kv_ffn ? mlp(Width{width}) : gated_mlp(Width{width}));
         }
