@@ -31,7 +31,7 @@ public:
         append(shown % 100 < 10 ? ".0" : ".");
         append_number(shown % 100);
         append(" ");
-        text_[length_++] = *prefix;
+        put(*prefix);
         append(units == Units::binary ? "iB" : "B");
     }
 
@@ -41,13 +41,16 @@ private:
     static constexpr std::uint64_t hundredths(Bytes size, std::uint64_t unit) {
         return value_of(size) / unit * 100 + (value_of(size) % unit * 100 + unit / 2) / unit;
     }
+    constexpr void put(char c) {
+        if (length_ < sizeof text_ - 1) text_[length_++] = c;
+    }
     constexpr void append(const char* text) {
-        for (; *text != '\0'; ++text) text_[length_++] = *text;
+        for (; *text != '\0'; ++text) put(*text);
     }
     constexpr void append_number(std::uint64_t n) {
         std::uint64_t place = 1;
         while (n / place >= 10) place *= 10;
-        for (; place != 0; place /= 10) text_[length_++] = static_cast<char>('0' + n / place % 10);
+        for (; place != 0; place /= 10) put(static_cast<char>('0' + n / place % 10));
     }
 
     char text_[16] = {};

@@ -42,7 +42,10 @@ void fill_with_zeros(ggml_tensor* tensor, void* /*user*/) { std::memset(tensor->
 int main(int argc, char** argv) {
     if (argc < 2) return 2;
     llama_log_set(log_errors, nullptr);
-    ggml_set_abort_callback([](const char* message) { std::cout << message << ' ' << std::flush; _exit(1); });
+    ggml_set_abort_callback([](const char* message) {
+        std::cout << message << ' ' << std::flush;
+        _exit(1);
+    });
     llama_backend_init();
     llama_model_params loading = llama_model_default_params();
     loading.use_extra_bufts = false;

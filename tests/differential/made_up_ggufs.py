@@ -42,7 +42,7 @@ def recurrent_keys(architecture: str, keys: Json, rng: random.Random) -> Json:
 def make_up(architecture: str, rng: random.Random) -> Json:
     depth, heads = rng.randint(4, 18), rng.choice([4, 8])
     depth = {"gemma3n": rng.choice([25, 30]), "exaone4": rng.choice([depth, 64])}.get(architecture, depth)
-    plain = architecture in ("gpt2", "bloom", "gptneox", "phi2", "olmoe", "minicpm3")
+    plain = architecture in ("gpt2", "bloom", "gptneox", "phi2", "olmoe", "minicpm3", "dots1")
     keys: Json = {
         "block_count": depth, "context_length": 8192, "embedding_length": 64 * heads, "vocab_size": 512,
         "feed_forward_length": rng.choice([256, 288]), "attention.head_count": heads,
@@ -54,7 +54,9 @@ def make_up(architecture: str, rng: random.Random) -> Json:
     if architecture in FREE_HEAD_SIZE:
         keys |= dict.fromkeys(["attention.key_length", "attention.value_length"], rng.choice([64, 80, 128]))
     if architecture in ("gemma4", "mimo2"):
-        keys["attention.sliding_window_pattern"] = [True, False, *(rng.random() < 0.6 for _ in range(depth - 2))]
+        # Shared layers reuse the last window layer and the last full one, which must come just before them.
+        earlier = [rng.random() < 0.6 for _ in range(depth - 4)]
+        keys["attention.sliding_window_pattern"] = [*earlier, True, False, True, False]
     elif architecture in ("gemma2", "gemma3", "cohere2", "gpt-oss", "olmo2", "afmoe") and rng.random() < 0.4:
         keys["attention.sliding_window_pattern"] = rng.choice([2, 3])
     if architecture == "gemma4":

@@ -59,9 +59,7 @@ inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
     Model& model = file.model;
     file.gguf_tensors = std::move(header.tensors);
     const auto by_layer = [](const Tensor& a, const Tensor& b) { return a.layer + 1 < b.layer + 1; };  // no_layer first
-    if (!std::is_sorted(file.gguf_tensors.begin(), file.gguf_tensors.end(), by_layer)) {
-        std::stable_sort(file.gguf_tensors.begin(), file.gguf_tensors.end(), by_layer);
-    }
+    std::sort(file.gguf_tensors.begin(), file.gguf_tensors.end(), by_layer);
     const ModelView view = model;
     Weights& weights = file.weights.emplace();
     for (Tensor& tensor : file.gguf_tensors) {

@@ -12,9 +12,9 @@ namespace kvsize {
 inline constexpr std::uint32_t max_listed_devices = 64;
 
 struct Deployment {
-    CachePrecision precision;
+    CachePrecision precision{};
     Tokens block{1};
-    Parallelism split;
+    Parallelism split{};
 
     // The usable memory of each rank, stage after stage. One entry stands for every rank; with none, no verdict.
     Bytes devices[max_listed_devices] = {};

@@ -26,14 +26,14 @@ struct Settings {
     Tokens block_size{};
     Precision dtype = bf16;
     KvType kv_type = KvType::model_dtype;
-    Precision mamba_cache_dtype;
-    Precision mamba_ssm_cache_dtype;
+    Precision mamba_cache_dtype{};
+    Precision mamba_ssm_cache_dtype{};
     PrefixCaching prefix_caching = PrefixCaching::by_model;
     bool cache_every_state = false;  // --mamba-cache-mode all
     bool async_scheduling = true;
     bool hybrid_manager = true;
     bool enforce_eager = false;
-    Parallelism split;
+    Parallelism split{};
 
     Bytes gpu_memory{};  // of each card; with none, an H100's defaults apply
     bool a100 = false;   // it keeps the defaults of smaller cards

@@ -145,6 +145,22 @@ private:
         return member(block, "no_op") != true;
     }
 
+    // Zamba2's hybrid layers take turns with a few blocks. transformers shares those by the means that ties the
+    // embeddings; without it, each layer owns a block, with adapters for every layer whose turn that would be.
+    void share_block(Layer& layer) {
+        const std::uint32_t blocks = s_.count("num_mem_blocks");
+        const std::uint32_t turn = shared_blocks_++;
+        std::uint32_t adapters = 1;
+        if (!model_.has(Trait::tied_embeddings)) {
+            std::uint32_t hybrids = 0;
+            for (std::uint32_t i = 0; i < depth_; ++i) hybrids += type_of(i) == LayerType::hybrid ? 1U : 0U;
+            adapters = field(divide_up(hybrids - turn % blocks, blocks));
+        } else if (turn >= blocks) {
+            layer.add(Trait::borrowed_block);
+        }
+        layer.add(AdapterRank{s_.count("adapter_rank", max_count) * adapters});
+    }
+
     Layer layer(const LayerSite& at) {
         Layer layer;
         const bool block_only = at.type == LayerType::mlp_only || at.type == LayerType::moe_only;
@@ -158,12 +174,7 @@ private:
         if (s_.declares("adapter_rank")) feeds_forward = at.type == LayerType::hybrid;
         if (feeds_forward) add_feed_forward(at, layer);
 
-        if (feeds_forward && s_.declares("adapter_rank")) {
-            layer.add(AdapterRank{s_.count("adapter_rank")});
-            // transformers shares the blocks by the same means as it ties the embeddings.
-            if (shared_blocks_++ >= s_.count("num_mem_blocks") && model_.has(Trait::tied_embeddings))
-                layer.add(Trait::borrowed_block);
-        }
+        if (feeds_forward && s_.declares("adapter_rank")) share_block(layer);
         if (s_.lists("ple_layer_ids", at.index + 1)) layer.add(ngram_table_of(at, last_prime_));
         return layer;
     }

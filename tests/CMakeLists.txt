@@ -1,0 +1,45 @@
+kvsize_require(doctest)
+option(KVSIZE_FUZZ "Build the libFuzzer targets (clang)" OFF)
+
+add_library(kvsize_test_support INTERFACE)
+target_include_directories(kvsize_test_support INTERFACE .)
+target_compile_definitions(kvsize_test_support INTERFACE TESTS_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(kvsize_test_support INTERFACE kvsize::io kvsize_warnings)
+
+add_library(doctest_main OBJECT unit/main.cpp)
+target_link_libraries(doctest_main PUBLIC doctest::doctest kvsize_test_support)
+
+set(core_tests static/catalog.cpp static/guest.cpp static/published.cpp unit/core.cpp unit/planning.cpp unit/serving_engines.cpp)
+add_executable(unit_tests ${core_tests}
+  unit/config.cpp unit/gguf.cpp unit/llama_cpp.cpp unit/quantization.cpp unit/safetensors.cpp)
+target_link_libraries(unit_tests PRIVATE doctest_main)
+add_test(NAME unit COMMAND unit_tests)
+
+if(KVSIZE_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+function(add_python_test name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest test_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "KVSIZE=$<TARGET_FILE:kvsize_calculator>;KVSIZE_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
+endfunction()
+add_python_test(calculator)
+add_python_test(engine_commands)
+
+# The rest try the compiler and CMake, which sanitizers have nothing to say about.
+if(CMAKE_CXX_FLAGS MATCHES "sanitize")
+  return()
+endif()
+foreach(name compilers docs emit limits vendoring)
+  add_python_test(${name})
+endforeach()
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+set(single_header ${CMAKE_CURRENT_BINARY_DIR}/single/kvsize/kvsize.hpp)
+add_custom_command(OUTPUT ${single_header} DEPENDS ${headers}
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${single_header} -P ${PROJECT_SOURCE_DIR}/cmake/single_header.cmake)
+add_executable(single_header_tests ${core_tests} ${single_header} $<TARGET_OBJECTS:doctest_main>)
+target_include_directories(single_header_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/single .)
+target_link_libraries(single_header_tests PRIVATE doctest::doctest kvsize_warnings)
+add_test(NAME single_header COMMAND single_header_tests)

@@ -1,0 +1,16 @@
+add_executable(write_seeds write_seeds.cpp)
+target_link_libraries(write_seeds PRIVATE kvsize_test_support)
+add_test(NAME fuzz.seeds COMMAND write_seeds ${CMAKE_CURRENT_BINARY_DIR}/corpus)
+set_tests_properties(fuzz.seeds PROPERTIES FIXTURES_SETUP corpus)
+
+set(KVSIZE_FUZZ_SECONDS 10 CACHE STRING "How long each fuzzer runs as a test")
+foreach(reader config gguf_file safetensors)
+  add_executable(fuzz_${reader} fuzz_reader.cpp)
+  target_compile_definitions(fuzz_${reader} PRIVATE READER=${reader})
+  target_compile_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${reader} PRIVATE kvsize_test_support)
+  add_test(NAME fuzz.${reader}
+           COMMAND fuzz_${reader} corpus/${reader} -seed=1 -timeout=10 -max_total_time=${KVSIZE_FUZZ_SECONDS})
+  set_tests_properties(fuzz.${reader} PROPERTIES FIXTURES_REQUIRED corpus)
+endforeach()

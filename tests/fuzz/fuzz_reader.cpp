@@ -1,0 +1,78 @@
+// One libFuzzer target for each reader, chosen by READER. Every model that is accepted goes on through every engine.
+#include <cstdlib>
+#include <kvsize/io.hpp>
+#include <kvsize/io/emit.hpp>
+#include <kvsize/kvsize.hpp>
+
+using namespace kvsize;
+
+namespace {
+
+void require(bool condition) {
+    if (!condition) std::abort();
+}
+
+void run_planner(const Model& model, const Weights& weights) {
+    if (const auto layout = cache_layout(model)) {
+        const Tokens longest = layout->max_context(8_GiB);
+        require(longest == Tokens{0} || fits(layout->bytes(longest), 8_GiB));
+    }
+    Deployment deployment;
+    deployment.block = Tokens{16};
+    deployment.add_device(80_GiB);
+    const Workload workload = Workload(model.default_context(), Sequences{3}).share_prefix(Tokens{1});
+    if (const auto split = fewest_gpus(model, weights, workload, deployment); split && split->ranks() != 0) {
+        deployment.split = *split;
+        require(plan(model, weights, workload, deployment)->fits);
+    }
+}
+
+void run_engines(const Model& model, const Weights& weights) {
+    static_cast<void>(transformers::allocate(model, {model.default_context()}));
+
+    const auto cards = llama_cpp::Gpus{}.add(24_GiB).add(8_GiB);
+    if (const auto best = llama_cpp::best_offload(model, weights, {}, cards); best && best->gpu_layers != 0) {
+        require(llama_cpp::allocate(model, weights, {}, cards, *best)->shortfall == Bytes{0});
+    }
+    static_cast<void>(llama_cpp::max_context(model, weights, {}, cards));
+
+    vllm::Settings settings;
+    settings.gpu_memory = gpus::h100.memory;
+    static_cast<void>(vllm::allocate(model, weights, settings));
+    settings.split = {2, 2};
+    settings.kv_type = vllm::KvType::fp8;
+    settings.cache_every_state = true;
+    static_cast<void>(vllm::allocate(model, weights, settings));
+}
+
+[[maybe_unused]] Loaded<ModelFile> config(ByteSource& source) { return read_config(source); }
+[[maybe_unused]] Loaded<ModelFile> gguf_file(ByteSource& source) { return read_gguf(source); }
+
+// The header's tensors are counted against a hybrid model with experts.
+[[maybe_unused]] Loaded<ModelFile> safetensors(ByteSource& source) {
+    detail::CheckpointTotals totals;
+    if (const auto error = detail::add_safetensors(source, totals)) return *error;
+    static const ModelFile hybrid = *parse_model(R"({"model_type": "qwen3_next", "num_hidden_layers": 4})");
+    ModelFile file = hybrid;
+    totals.apply(file);
+    return file;
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {  // NOLINT: libFuzzer's name
+    const std::string bytes(data, data + size);
+    ByteSource source{std::string_view(bytes)};
+    const Loaded<ModelFile> file = READER(source);
+    if (!file) {
+        require(!printable(file.error().message).empty());
+        return 0;
+    }
+    require(static_cast<bool>(emit_header(*file, "Model")));
+    static_cast<void>(file->weigh(gguf::q3_k_m));
+    static_cast<void>(file->weigh(mlx()));
+    const Weights weights = file->weights.value_or(Weights{});
+    run_planner(file->model, weights);
+    run_engines(file->model, weights);
+    return 0;
+}

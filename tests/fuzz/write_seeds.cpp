@@ -1,0 +1,52 @@
+// Usage: write_seeds FOLDER
+// Writes the fuzzers' first inputs into FOLDER/config, FOLDER/gguf_file and FOLDER/safetensors.
+#include "support/files.hpp"
+
+using namespace support;
+
+int main(int argc, char** argv) {
+    if (argc != 2) return 2;
+    int count = 0;
+    const auto write = [&](const char* reader, const std::string& bytes) {
+        const auto folder = std::filesystem::path(argv[1]) / reader;
+        std::filesystem::create_directories(folder);
+        std::ofstream(folder / ("seed" + std::to_string(++count)), std::ios::binary) << bytes;
+    };
+
+    std::ifstream families(TESTS_DIRECTORY "/families.tsv");
+    for (std::string line; std::getline(families, line);) {
+        if (line[0] != '#') write("config", line.substr(line.find('{')));
+    }
+    for (
+        const char* quantization :
+        {R"({"quant_method": "gptq", "bits": 4, "group_size": 128, "modules_to_not_convert": ["model.layers.0.", "self_attn"]})",
+         R"({"quant_method": "fp8", "weight_block_size": [128, 128], "ignore": ["re:.*layers\\.[0-3]\\.mlp\\.(gate|up)_proj$"]})",
+         R"({"quant_method": "compressed-tensors", "config_groups": {"g": {"targets": ["Linear"], "weights": {"num_bits": 4, "group_size": 16}}}})",
+         R"({"quant_algo": "MIXED_PRECISION", "quantized_layers": {"model.layers.1.mlp.experts": {"quant_algo": "NVFP4"}}})",
+         R"({"bits": 4, "group_size": 64, "lm_head": {"bits": 8}})"}) {
+        write("config", llama_config(std::string("\"quantization_config\": ") + quantization));
+    }
+
+    write("gguf_file", small_gguf().header());
+    for (const char* architecture :
+         {"gemma3", "gemma4", "llama4", "deepseek2", "glm4moe", "qwen35moe", "mamba", "falcon-h1", "lfm2"}) {
+        Gguf gguf = gguf_metadata(architecture, 4);
+        gguf.number(".attention.sliding_window", 64).numbers(".attention.sliding_window_pattern", {1, 0, 1, 0});
+        gguf.number(".expert_count", 8).number(".expert_used_count", 2).number(".nextn_predict_layers", 0);
+        gguf.number(".ssm.conv_kernel", 4).number(".ssm.inner_size", 512).number(".ssm.state_size", 16);
+        gguf.number(".ssm.time_step_rank", 8).number(".ssm.group_count", 2).number(".shortconv.l_cache", 3);
+        gguf.number(".attention.key_length_mla", 0).number(".attention.value_length_mla", 64);
+        gguf.number(".attention.kv_lora_rank", 128)
+            .number(".rope.dimension_count", 1)
+            .number(".attention.shared_kv_layers", 0);
+        write("gguf_file",
+              add_gguf_layer(gguf.tensor("blk.1.ffn_down_exps.weight", {256, 256, 8}, 12, 294'912), 0).header());
+    }
+
+    Safetensors shard;
+    shard.tensor("model.embed_tokens.weight", "BF16", "10,8", 160)
+        .tensor("model.layers.3.self_attn.qkv_proj.weight", "F32", "2", 8);
+    write("safetensors", shard.tensor("model.layers.0.mlp.experts.0.up_proj.weight", "U8", "4", 4)
+                             .tensor("lm_head.weight", "F4", "2", 1)
+                             .header());
+}

@@ -1,0 +1,45 @@
+"""An emitted type compiles within default limits, and gives what the reader does."""
+
+import json
+import shutil
+
+from harness import COMPILER, LLAMA, ROOT, Case, rows_of
+
+REFERENCE_CONFIGS = ROOT.parent / "shared/reference/transformers/configs"
+
+
+class Emit(Case):
+    def check(self, paths):
+        source = ""
+        for i, path in enumerate(paths):
+            answer = self.answer(f"{path} --context 5000 --weights bf16", status=None) if self.weighs(path) else None
+            cache = (answer or self.answer(f"{path} --context 5000"))["cache"]["bytes"]
+            source += self.kvsize(f"emit {path} --name M{i}").stdout.replace("#pragma once", "")
+            source += f"static_assert(kvsize::cache_bytes<M{i}>(kvsize::Tokens{{5000}}) == kvsize::Bytes{{{cache}}});\n"
+            if answer:
+                weights, active = answer["weights"]["bytes"], answer["parameters"]["active"]
+                source += f"static_assert(kvsize::weight_bytes<M{i}>() == kvsize::Bytes{{{weights}}});\n"
+                source += f"static_assert(kvsize::count_parameters<M{i}>().active == {active});\n"
+        for compiler in filter(shutil.which, (COMPILER, "clang++")):
+            self.compile(self.write("all.cpp", source), compiler=compiler)
+
+    def weighs(self, path):
+        return self.answer(str(path))["parameters"]["text"] is not None
+
+    def test_every_family(self):
+        self.check([self.write(f"{i}.json", row[2]) for i, row in enumerate(rows_of("families.tsv"))])
+
+    def test_every_reference_config(self):
+        if not REFERENCE_CONFIGS.is_dir():
+            self.skipTest("the reference configs are not here")
+        self.check(sorted(REFERENCE_CONFIGS.glob("*.json")))
+
+    def test_the_deepest_model(self):
+        self.check([self.write("deep.json", LLAMA | {"num_hidden_layers": 512})])
+
+    def test_patterns_are_folded(self):
+        header = self.kvsize("emit - --name Gemma", stdin=json.dumps({"model_type": "gemma3_text"})).stdout
+        self.assertIn("Repeat<4, Kind1<5>, Kind2<1>>,\n    Kind1<2>,", header)
+
+    def test_a_name_must_be_an_identifier(self):
+        self.refused("emit phi-4 --name 'x; int y'", "not a C++ identifier")

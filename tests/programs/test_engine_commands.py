@@ -1,0 +1,93 @@
+"""Pasted llama-server and vLLM command lines."""
+
+import re
+
+from harness import LLAMA, Case, rows_of
+
+GIB = 2**30
+
+
+class LlamaCpp(Case):
+    def test_the_servers_defaults(self):
+        answer = self.answer("llama.cpp -m llama-3.1-8b")
+        self.assertEqual(answer["engine"]["n_ctx"], 131_072)
+        self.assertEqual(answer["engine"]["output_bytes"], 4 * 128_256 * 4)
+        self.assertEqual(self.answer("llama.cpp -m llama-3.1-8b -c 10000 -np 3")["engine"]["n_ctx"], 10_752)
+
+    def test_a_pasted_line_in_either_spelling(self):
+        short = self.answer("llama.cpp ./llama-server -m gemma-3-4b -c 4096 -np 1 -fa -ngl 12 -ts 3/1 -t 8 --temp -1 "
+                            "--host 0.0.0.0 --port 8080 --jinja -n -1 -a name")
+        long = self.answer("llama.cpp --model gemma-3-4b --ctx_size=4096 --parallel 1 --flash-attn on "
+                           "--n-gpu-layers 12 --tensor-split 3,1")
+        self.assertEqual(short, long)
+        self.assertEqual([d["cache_bytes"] for d in short["devices"]], [176_160_768, 77_594_624, 12_582_912])
+
+    def test_what_is_not_modelled_is_refused_by_name(self):
+        for flags, words in [("--model-draft d.gguf", "--model-draft"), ("--lora a.gguf", "--lora"), ("-xyz", "-xyz"),
+                             ("-sm row", "'row'"), ("-fa maybe", "'maybe'"), ("-ctk fp8", "q8_0"),
+                             ("--weights awq", "GGUF mixes"), ("-ts 1,1 --gpu l4", "more shares")]:
+            self.refused(f"llama.cpp -m phi-4 {flags}", words)
+
+    def test_a_refusal_is_reported(self):
+        answer = self.answer("llama.cpp -m phi-4 -fa off -ctv q8_0", status=1)
+        self.assertFalse(answer["engine"]["starts"])
+        self.assertIn("flash attention", answer["notes"][0])
+
+    def test_the_printed_flags_fit(self):
+        line = "llama.cpp -m gpt-oss-120b --gpu rtx-4090,12GiB"
+        found = self.answer(line + " -c 16384")
+        self.assertIn("--n-cpu-moe", found["engine"]["flags"])
+        self.assertEqual(self.answer(f"{line} {found['engine']['flags']}")["devices"], found["devices"])
+
+    def test_an_unset_context_is_cut_to_fit(self):
+        line = "llama.cpp -m llama-3.1-8b --weights Q4_K_M --gpu 12GiB"
+        answer = self.answer(line)
+        self.assertEqual(answer["engine"]["n_ctx"], answer["capacity"]["max_context"])
+        self.kvsize(f"{line} -ngl 99 -c {answer['engine']['n_ctx'] + 256}", status=1)
+
+    def test_when_nothing_fits_it_says_by_how_much(self):
+        self.assertRegex(self.kvsize("llama.cpp -m phi-4 --gpu 1GiB", status=1).stdout, r"It\s+is\s+\S+\s+GiB\s+over")
+
+
+class Vllm(Case):
+    def test_measured_rows(self):
+        for flags, length, available, *expected in rows_of("vllm_planner.tsv"):
+            with self.subTest(flags):
+                engine = self.answer(f"vllm {flags} --max-model-len {length} --kv-cache-memory-bytes {available} "
+                                     "--enforce-eager")["engine"]
+                ours = [engine[key] for key in ("num_blocks", "blocks_per_request", "kv_cache_tokens")]
+                self.assertEqual(ours, list(map(int, expected)))
+
+    def test_every_state_is_kept_in_mode_all(self):
+        self.write("config.json", {"model_type": "nemotron_h", "max_position_embeddings": 8192,
+                                   "hybrid_override_pattern": "M-M-M-M*-M-M-M-M-M*-M-M-M-M-M*-M-M-M-M-M*-M-M-M-M-M-"})
+        engine = self.answer("vllm config.json -tp 2 --mamba-cache-mode all")["engine"]
+        self.assertEqual((engine["block_size"], engine["blocks_per_request"]), (1152, 7 * 8))  # as for Nemotron-H 8B
+
+    def test_a_pasted_line(self):
+        answer = self.answer("vllm vllm serve meta-llama/Llama-3.1-8B-Instruct --served-model-name a b --port=8000 "
+                             "--max_model_len 32k --trust-remote-code --kv-cache-memory-bytes 8G")
+        self.assertEqual(answer["model"]["context"], 32_000)
+        self.assertEqual(answer["engine"]["num_blocks"], 8 * GIB // (16 * 131_072))
+        longest = self.answer("vllm llama-3.1-8b --max-model-len auto --kv-cache-memory-bytes 1G")
+        self.assertEqual(longest["model"]["context"], 8192)
+
+    def test_what_is_not_modelled_is_refused_by_name(self):
+        for flag in "--speculative-config", "--speculative-config.method", "--enable-lora", "--cpu-offload-gb", "--new":
+            self.refused(f"vllm phi-4 {flag} 1", flag)
+        self.refused("vllm phi-4 -dp 2", "--data-parallel-size")
+
+    def test_every_remedy_starts(self):
+        line = "vllm llama-3.1-8b --max-model-len 40K --gpu rtx-4090"
+        remedies = self.answer(line, status=1)["capacity"]["remedies"]
+        self.assertEqual(len(remedies), 4)
+        for remedy in remedies:
+            self.kvsize(f"{line} {re.search(r'--[^(]+', remedy)[0]}")
+
+
+class Transformers(Case):
+    def test_float32_is_kept(self):
+        self.write("config.json", LLAMA | {"torch_dtype": "float32"})
+        answer = self.answer("transformers config.json --context 8k")
+        self.assertEqual((answer["cache"]["bytes"], answer["weights"]["bytes"]), (2 * GIB, 4 * 8_030_261_248))
+        self.assertEqual(self.answer("config.json")["weights"]["bytes"], 2 * 8_030_261_248)

@@ -1,0 +1,46 @@
+"""Input past a stated limit is refused in little memory, and a large input within the limits is answered."""
+
+import json
+import os
+import struct
+
+from harness import LLAMA, PROGRAM, Case
+
+GIB = 2**30
+
+
+class Limits(Case):
+    def capped(self, name, status):
+        return self.call("sh", "-c", f'ulimit -v {256 * 1024}; exec "$0" {name}', PROGRAM, status=status)
+
+    def sparse(self, start, size):
+        path = self.folder / "input"
+        path.write_bytes(start)
+        os.truncate(path, size)
+
+    def test_past_a_limit(self):
+        gguf = b"GGUF" + struct.pack("<I", 3)
+        one_key = gguf + struct.pack("<QQQ", 0, 1, 1) + b"k"
+        for start, words in [(b'{"model_type": "llama"', "64 MiB"),
+                             (struct.pack("<Q", 100_000_001) + b"{", "100,000,000"),
+                             (gguf + struct.pack("<QQ", 2_000_001, 0), "2000000"),
+                             (gguf + struct.pack("<QQ", 0, 16_385), "16384"),
+                             (one_key + struct.pack("<IIQ", 9, 8, 2**27), "256 MiB")]:
+            self.sparse(start, 4 * GIB)
+            for source in "input", "- < input":
+                self.assertIn(words, self.capped(source, status=2).stderr)
+
+    def test_too_many_json_values(self):
+        for item in "0", "[]", "{}":
+            self.write("input", '{"x": [' + ",".join([item] * 20_000_000) + "]}")
+            self.assertIn("2,000,000 values", self.capped("input", status=2).stderr)
+
+    def test_a_config_of_thirty_megabytes(self):
+        layers = {f"model.layers.{i % 32}.mlp.experts.{i}.up_proj": {"quant_algo": "FP8"} for i in range(430_000)}
+        config = LLAMA | {"quantization_config": {"quant_algo": "MIXED_PRECISION", "quantized_layers": layers}}
+        self.assertGreater(self.write("input", config).stat().st_size, 28_000_000)
+        self.assertEqual(json.loads(self.capped("input --json", status=0).stdout)["weights"]["bytes"], 16_060_522_496)
+
+    def test_512_distinct_layers(self):
+        self.write("input", LLAMA | {"num_hidden_layers": 512, "intermediate_size": list(range(1, 513))})
+        self.assertEqual(self.answer("input --context 8k")["cache"]["bytes"], 16 * GIB)

@@ -1,0 +1,94 @@
+"""kvsize as a new user takes it: by FetchContent, add_subdirectory, find_package, or as one file."""
+
+import os
+import shutil
+
+from harness import BUILD, COMPILER, LLAMA, ROOT, Case
+
+HEAD = "cmake_minimum_required(VERSION 3.21)\nproject(engine CXX)\nadd_executable(engine main.cpp)\n"
+CORE = """#include <kvsize/kvsize.hpp>
+using namespace kvsize;
+int main() { return cache_bytes<models::Llama3_1_8B>(Tokens{8192}) == 1_GiB ? 0 : 1; }
+"""
+READER = """#include <kvsize/io.hpp>
+#ifndef HOSTS_JSON
+#error not the host's nlohmann/json
+#endif
+int main() { return kvsize::parse_model(R"({"model_type": "llama"})") ? 0 : 1; }
+"""
+HOSTS_JSON = """add_library(json INTERFACE)
+target_compile_definitions(json INTERFACE HOSTS_JSON)
+add_library(nlohmann_json::nlohmann_json ALIAS json)
+"""
+CHECK = """#include <MyModel.hpp>
+using namespace kvsize;
+static_assert(require_fits<MyModel_weight_bytes + cache_bytes<MyModel>(Tokens{8192}), 16_GiB>());
+int main() {}
+"""
+
+
+class Vendoring(Case):
+    def configure(self, lists, source, *options):
+        self.write("CMakeLists.txt", HEAD + lists)
+        self.write("main.cpp", source)
+        self.call("cmake", "-S", ".", "-B", "build", f"-DCMAKE_CXX_COMPILER={COMPILER}", *options)
+
+    def build_and_run(self):
+        log = self.call("cmake", "--build", "build", "--verbose").stdout
+        self.call(self.folder / "build/engine")
+        return log
+
+    def test_fetch_content_builds_nothing_and_needs_nothing(self):
+        for part in "include", "cmake":
+            shutil.copytree(ROOT / part, self.folder / "upstream" / part)
+        shutil.copy(ROOT / "CMakeLists.txt", self.folder / "upstream")
+        for command in "init -b main", "add .", "-c user.name=test -c user.email=test@example.com commit -m kvsize":
+            self.call("git", "-C", "upstream", *command.split())
+        self.configure(f"""include(FetchContent)
+            FetchContent_Declare(kvsize GIT_REPOSITORY file://{self.folder}/upstream GIT_TAG main)
+            FetchContent_MakeAvailable(kvsize)
+            target_link_libraries(engine PRIVATE kvsize::kvsize)""", CORE)
+        log = self.build_and_run()
+        self.assertEqual(log.count("Building CXX"), 1)
+        self.assertNotRegex(log, r" -W| -O\d")
+        self.assertNotRegex((self.folder / "build/CMakeCache.txt").read_text(), "nlohmann|CLI11|doctest|benchmark_DIR")
+        self.call("cmake", "--install", "build", "--prefix", "prefix")
+        self.assertFalse((self.folder / "prefix").exists())
+
+    def test_add_subdirectory_uses_the_hosts_json(self):
+        self.configure(f"add_subdirectory({ROOT} kvsize)\n{HOSTS_JSON}target_link_libraries(engine kvsize::io)", READER)
+        self.build_and_run()
+
+    def test_a_bigger_model_fails_the_build(self):
+        self.write("config.json", LLAMA)
+        self.configure(f"add_subdirectory({ROOT} kvsize)\nkvsize_add_model(engine NAME MyModel CONFIG config.json)", CHECK)
+        self.build_and_run()
+        self.assertNotIn("Building CXX", self.build_and_run())
+        os.utime(self.write("config.json", LLAMA | {"num_hidden_layers": 33}), (0, 0))  # as old as a download can be
+        done = self.call("cmake", "--build", "build", status=None)
+        need = 16_060_522_496 + 2 * 218_112_000 + 33 * 2**25
+        self.assertNotEqual(done.returncode, 0)
+        self.assertRegex(done.stdout + done.stderr, rf"{need}\w*, {16 * 2**30}")
+
+    def test_install(self):
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "prefix")
+        self.configure(f"find_package(kvsize 0.1 REQUIRED)\n{HOSTS_JSON}target_link_libraries(engine kvsize::io)",
+                       READER, f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
+        self.build_and_run()
+
+        shutil.copy(self.folder / "prefix/share/kvsize/kvsize.hpp", self.folder)
+        self.write("one.cpp", CORE.replace("<kvsize/kvsize.hpp>", '"kvsize.hpp"'))
+        self.write("two.cpp", '#include "kvsize.hpp"\nbool sound(const kvsize::Model& m) { return !check(m); }\n')
+        self.call(COMPILER, "-std=c++17", "-fno-exceptions", "-fno-rtti", "one.cpp", "two.cpp", "-o", "one")
+        self.call(self.folder / "one")
+
+    def test_a_moved_archive(self):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "package")
+        shutil.unpack_archive(next(self.folder.glob("package/*.tar.gz")), self.folder / "unpacked")
+        prefix = next(self.folder.glob("unpacked/*")).rename(self.folder / "moved here")
+        self.assertIn("1.00 GiB", self.call(prefix / "bin/kvsize", "llama-3.1-8b", "--context", "8k").stdout)
+        self.write("config.json", LLAMA)
+        for program in "", prefix / "bin/kvsize":
+            self.configure("find_package(kvsize REQUIRED)\nkvsize_add_model(engine NAME MyModel CONFIG config.json)",
+                           CHECK, f"-DCMAKE_PREFIX_PATH={prefix}", f"-DKVSIZE_PROGRAM={program}")
+            self.build_and_run()

@@ -1,0 +1,17 @@
+// A layout's queries in device code. This is only compiled, so it needs no GPU.
+#include <kvsize/kvsize.hpp>
+
+using namespace kvsize;
+
+__global__ void size_requests(CacheLayout layout, const Tokens* lengths, Bytes pool, std::uint64_t* answers) {
+    const Tokens length = lengths[threadIdx.x];
+    const Bytes own =
+        layout.bytes(length, Sequences{2}) - layout.shared_bytes(length, Tokens{64}) + layout.state_bytes();
+    answers[threadIdx.x] =
+        fits(own, pool) ? value_of(layout.max_sequences(pool, length)) : value_of(layout.max_context(pool));
+}
+
+void launch(const Tokens* lengths, std::uint64_t* answers) {
+    static_assert(require_fits<cache_bytes<models::Gemma3_27B>(Tokens{8192}), 2_GiB>());
+    size_requests<<<1, 32>>>(layout_of<models::Gemma3_27B>, lengths, 8_GiB, answers);
+}
