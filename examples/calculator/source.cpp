@@ -1,7 +1,10 @@
 #include "source.hpp"
 
+#include <atomic>
+#include <future>
 #include <iostream>
 #include <kvsize/io.hpp>
+#include <thread>
 
 #include "text.hpp"
 
@@ -22,6 +25,18 @@ std::string display_name(const fs::path& path) {
     const bool known_extension =
         detail::among(detail::lower_case(full.extension().string()), ".json .gguf .safetensors");
     return detail::file_name(known_extension ? full.stem() : full);
+}
+
+void run_on_all_cores(std::size_t count, const std::function<void(std::size_t)>& task) {
+    std::atomic<std::size_t> next{0};
+    const auto work = [&] {
+        for (std::size_t i = next++; i < count; i = next++) task(i);
+    };
+    std::vector<std::future<void>> helpers;
+    while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency()))
+        helpers.push_back(std::async(work));
+    work();
+    for (std::future<void>& helper : helpers) helper.get();
 }
 
 ModelFile read_standard_input(const LoadOptions& options) {
@@ -60,7 +75,7 @@ void Source::use_format(const NamedFormat& format) {
 }
 
 Source open_model(const std::string& model, const Arguments& arguments) {
-    Source source = find_model(model, {arguments.text("--as")});
+    Source source = find_model(model, {arguments.text("--as"), run_on_all_cores});
     source.name = printable(source.name);
     source.whole_file = source.file.measured;
     if (arguments.has("--weights")) source.use_format(parse_format(arguments.text("--weights")));

@@ -1,9 +1,12 @@
 // Reads a model from config.json, GGUF or safetensors. It needs nlohmann/json, and throws nothing of its own.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "kvsize/io/config.hpp"
 #include "kvsize/io/folder.hpp"
@@ -46,14 +49,34 @@ inline Loaded<ModelFile> model_from_totals(const CheckpointTotals& totals, const
     return file;
 }
 
+inline std::optional<LoadError> add_shard(const std::filesystem::path& path, CheckpointTotals& totals) {
+    ByteSource source(path);
+    if (!source.is_open()) return in_file(path, {"this shard is missing, or is not readable"});
+    if (const auto error = add_safetensors(source, totals)) return in_file(path, *error);
+    return std::nullopt;
+}
+
 inline Loaded<ModelFile> load_checkpoint(const std::filesystem::path& folder, const FileNames& names,
                                          const LoadOptions& options) {
+    struct Batch {
+        CheckpointTotals totals;
+        std::optional<LoadError> error;
+    };
+    const std::vector<std::string> shards(names.begin(), names.end());
+    std::vector<Batch> batches(options.run_tasks ? std::clamp<std::size_t>(shards.size(), 1, 16) : 1);
+    const auto read_batch = [&](std::size_t index) {
+        Batch& batch = batches[index];
+        const std::size_t end = (index + 1) * shards.size() / batches.size();
+        for (std::size_t i = index * shards.size() / batches.size(); i < end && !batch.error; ++i) {
+            batch.error = add_shard(folder / path_of(shards[i]), batch.totals);
+        }
+    };
+    batches.size() > 1 ? options.run_tasks(batches.size(), read_batch) : read_batch(0);
+
     CheckpointTotals totals;
-    for (const std::string& name : names) {
-        const std::filesystem::path path = folder / path_of(name);
-        ByteSource source(path);
-        if (!source.is_open()) return in_file(path, {"this shard is missing, or is not readable"});
-        if (const auto error = add_safetensors(source, totals)) return in_file(path, *error);
+    for (const Batch& batch : batches) {
+        if (batch.error) return *batch.error;
+        totals.merge(batch.totals);
     }
     return model_from_totals(totals, folder, options);
 }

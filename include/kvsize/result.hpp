@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+
+#if !defined(__GNUC__)
 #include <cstdlib>
+#endif
 
 namespace kvsize {
 
@@ -21,7 +24,7 @@ struct Error {
     constexpr explicit operator bool() const { return cause != Cause::none; }
 };
 
-// Reading the value of a failed Result aborts: a made-up size would pass for an answer.
+// Reading the value of a failed Result ends the program: a made-up size would pass for an answer.
 template <class T, class E = Error>
 class [[nodiscard]] Result {
 public:
@@ -49,7 +52,11 @@ public:
 
 private:
     constexpr void require_value() const {
+#if defined(__GNUC__)
+        if (!ok_) __builtin_trap();  // <cstdlib> would add a tenth to the time it takes to compile kvsize
+#else
         if (!ok_) std::abort();
+#endif
     }
 
     T value_{};

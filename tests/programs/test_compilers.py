@@ -50,7 +50,7 @@ class Compilers(Case):
             listing = self.call(COMPILER, "-std=c++17", "-dM", "-E", f"-I{ROOT}/include", self.write("m.cpp", text))
             return set(listing.stdout.splitlines())
 
-        standard = "#include <cstddef>\n#include <cstdint>\n#include <cstdlib>\n"
+        standard = "#include <cstddef>\n#include <cstdint>\n"
         self.assertEqual(macros("#include <kvsize/kvsize.hpp>\n"), macros(standard))
 
     def test_32_bits(self):

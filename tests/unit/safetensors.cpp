@@ -44,6 +44,20 @@ TEST_CASE("safetensors: draft layers are stored but not loaded") {
     CHECK(weights_at(folder.path() / "model-00002-of-00002.safetensors").stored() == Bytes{444});
 }
 
+TEST_CASE("safetensors: shards can be read in any order") {
+    const TemporaryFolder folder;
+    write_model(folder);
+    std::size_t tasks = 0;
+    LoadOptions options;
+    options.run_tasks = [&](std::size_t count, const auto& task) {
+        for (; count > 0; ++tasks) task(--count);
+    };
+    const Weights weights = must(load_model(folder.path(), options)).weights.value_or(Weights{});
+    CHECK(tasks == 2);
+    CHECK(weights.loaded() == Bytes{432});
+    CHECK(weights.stored() == Bytes{444});
+}
+
 TEST_CASE("safetensors: a saved copy of a tied head is not loaded") {
     const TemporaryFolder folder;
     write_model(folder, R"("tie_word_embeddings": true)");

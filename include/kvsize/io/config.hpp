@@ -1,6 +1,7 @@
 // Reads a Hugging Face config.json.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,10 @@ namespace kvsize {
 
 struct LoadOptions {
     std::string as_family;  // read config.json by this family's rules, whatever it calls itself
+
+    // Runs task(0) to task(count - 1), in any order and on any threads, and returns when all are done. If set, it reads
+    // a checkpoint's shards. kvsize starts no threads of its own.
+    std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> run_tasks = nullptr;
 };
 
 namespace detail {

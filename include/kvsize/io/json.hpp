@@ -42,10 +42,8 @@ struct JsonHandler {
 };
 
 // Python writes bare Infinity and NaN, which are not JSON; they become null. The same pass enforces the limits,
-// before any tree is built.
-inline Loaded<std::string> standard_json(std::string_view text) {
-    std::string clean;
-    clean.reserve(text.size());
+// before any tree is built. The result is `text` itself or, if something had to change, `clean`.
+inline Loaded<std::string_view> standard_json(std::string_view text, std::string& clean) {
     std::size_t copied = 0;
     std::size_t nesting = 0;
     std::size_t values = 0;
@@ -69,8 +67,7 @@ inline Loaded<std::string> standard_json(std::string_view text) {
             }
         }
     }
-    clean.append(text.substr(copied));
-    return clean;
+    return copied == 0 ? text : std::string_view(clean.append(text.substr(copied)));
 }
 
 inline Loaded<Json> read_json_object(ByteSource& source) {
@@ -78,7 +75,8 @@ inline Loaded<Json> read_json_object(ByteSource& source) {
     if (source.size().value_or(0) > max_json_bytes || source.peek(max_json_bytes + 1).size() > max_json_bytes) {
         return LoadError{"the file is past the limit of 64 MiB for JSON"};
     }
-    const Loaded<std::string> text = standard_json(source.peek(0));
+    std::string clean;
+    const Loaded<std::string_view> text = standard_json(source.peek(0), clean);
     if (!text) return text.error();
     Json json = Json::parse(*text, nullptr, false);
     if (json.is_object()) return Loaded<Json>(std::move(json));

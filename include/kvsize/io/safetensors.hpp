@@ -27,13 +27,23 @@ public:
         Sum& sum = tensor.section == Section::text    ? sums_[row * role_count + static_cast<std::size_t>(tensor.role)]
                    : tensor.section == Section::tower ? tower_
                                                       : unused_;
-        for (Sum* target : {&sum, &all_}) {
-            target->bytes += size;
-            if (dtype == "F32") target->float32 += size;
-        }
+        const Sum added{size, dtype == "F32" ? size : Bytes{0}};
+        sum.add(added);
+        all_.add(added);
         if (tensor.section == Section::unused) return;
         packed_ = packed_ || (dtype != "BF16" && dtype != "F16" && dtype != "F32");
         elements_ = saturating_add(elements_, elements);
+    }
+
+    void merge(const CheckpointTotals& other) {
+        sums_.resize(greater(sums_.size(), other.sums_.size()));
+        for (std::size_t i = 0; i < other.sums_.size(); ++i) sums_[i].add(other.sums_[i]);
+        tower_.add(other.tower_);
+        unused_.add(other.unused_);
+        all_.add(other.all_);
+        elements_ = saturating_add(elements_, other.elements_);
+        packed_ = packed_ || other.packed_;
+        lacks_data = lacks_data || other.lacks_data;
     }
 
     // Sets the weights of `file`, whose model may have no layers.
@@ -81,6 +91,11 @@ private:
     struct Sum {
         Bytes bytes{};
         Bytes float32{};
+
+        void add(const Sum& other) {
+            bytes += other.bytes;
+            float32 += other.float32;
+        }
     };
 
     std::vector<Sum> sums_;

@@ -40,6 +40,12 @@ struct Packing {
     }
 };
 
+constexpr bool operator==(const Packing& a, const Packing& b) {
+    return a.bits == b.bits && a.group_columns == b.group_columns && a.group_rows == b.group_rows &&
+           a.group_bits == b.group_bits && a.column_bytes == b.column_bytes && a.matrix_bytes == b.matrix_bytes &&
+           a.confirmed == b.confirmed && a.scope == b.scope;
+}
+
 // A 16-bit scale and a packed zero point for each group.
 constexpr Packing awq(std::uint32_t bits = 4, std::uint32_t group = 128) {
     return {"awq", bits, group, 1, 16 + bits, 0, 0, true};

@@ -85,7 +85,7 @@ private:
     // No bits means unquantized.
     void choose(std::string_view pattern, const Packing& packing) {
         if (pattern.empty() || !obstacle_.empty()) return;
-        packings_.push_back(packing);
+        if (packings_.empty() || !(packings_.back() == packing)) packings_.push_back(packing);
         if (!choices_.choose(pattern, static_cast<int>(packings_.size() - 1)))
             give_up("the module pattern " + excerpt(pattern) + " is not understood");
     }
