@@ -65,10 +65,11 @@ def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:
     (folder / "empty.cpp").write_text("int main() {}\n")
     subprocess.run(["c++", "-O2", folder / "empty.cpp", "-o", folder / "empty"], check=True)
     config = inputs.config(folder / "config.json")
-    for name, words in [("config.json", [config]), ("config.json --gpu", [config, "--gpu", "h100"]),
+    for name, words in [("config.json", [str(config)]), ("config.json --gpu", [str(config), "--gpu", "h100"]),
                         ("llama.cpp, offload search", "llama.cpp -m deepseek-v3 --weights Q2_K --gpu a40,l4".split()),
                         ("vllm", "vllm qwen3.5-397b-a17b -tp 16 --gpu h100".split()),
-                        ("compare", "compare phi-4 glm-5 gemma-4-31b --gpu b200".split()), ("emit", ["emit", config])]:
+                        ("compare", "compare phi-4 glm-5 gemma-4-31b --gpu b200".split()),
+                        ("emit", ["emit", str(config)])]:
         report(name, [program, *words], [folder / "empty"], runs=301)
     if options.gguf:
         peer = [options.fit_params, "-m", options.gguf] if options.fit_params else None

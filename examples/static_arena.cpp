@@ -18,7 +18,7 @@ static_assert(context >= Tokens{4096}, "the product needs 4K of context");
 constexpr Bytes cache = cache_bytes<EdgeModel, Q8_0>(context);
 static_assert(require_fits<firmware + weights + cache, device_memory>());
 
-alignas(64) static unsigned char arena[*to_size(cache)];
+alignas(64) unsigned char arena[*to_size(cache)];
 
 int main() {
     std::printf("%llu tokens in an arena of %s\n", static_cast<unsigned long long>(context),

@@ -60,7 +60,7 @@ std::string chart(const std::vector<Curve>& curves, const std::optional<Limit>& 
     double highest = limit ? gibibytes(limit->memory) : 0;
     for (const Curve& curve : curves) {
         longest = std::max(longest, value_of(curve.end));
-        highest = std::max({highest, gibibytes(curve.weights + curve.layout.bytes(curve.end)), 0.01});
+        highest = std::max({highest, gibibytes(curve.fixed + curve.layout.bytes(curve.end)), 0.01});
     }
     const double step = round_step(highest * 1.05);
     const int steps = static_cast<int>(std::ceil(highest * 1.05 / step));
@@ -74,7 +74,8 @@ std::string chart(const std::vector<Curve>& curves, const std::optional<Limit>& 
     std::string svg = "<svg xmlns='http://www.w3.org/2000/svg' width='768' height='" + height + "' viewBox='0 0 768 " +
                       height +
                       "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n";
-    svg += "<g font-size='16'>" + label(left, 28, "start", "Weights and the cache of one sequence, in GiB") + "</g>\n";
+    const std::string title = limit ? "Weights, reserve and" : "Weights and";
+    svg += "<g font-size='16'>" + label(left, 28, "start", title + " the cache of one sequence, in GiB") + "</g>\n";
     for (int i = 0; i <= steps; ++i) {
         svg += line(level(i * step), i == 0 ? "stroke='#555'" : "stroke='#ddd'") +
                label(left - 8, y(i * step) + 4, "end", fixed(i * step, step < 1 ? 3 : 0));
@@ -88,7 +89,7 @@ std::string chart(const std::vector<Curve>& curves, const std::optional<Limit>& 
     svg += label((left + right) / 2, bottom + 40, "middle", "Context, in tokens");
     if (limit) {
         svg += line(level(gibibytes(limit->memory)), "stroke='#555' stroke-width='1.5' stroke-dasharray='8 5'");
-        svg += label(left + 6, y(gibibytes(limit->memory)) - 6, "start",
+        svg += label(left + 6, y(gibibytes(limit->memory)) + 16, "start",
                      limit->name + ": " + size_text(limit->memory) + " usable");
     }
     for (std::size_t i = 0; i < curves.size(); ++i) {
@@ -96,7 +97,7 @@ std::string chart(const std::vector<Curve>& curves, const std::optional<Limit>& 
         std::string points;
         for (std::uint64_t sample = 0; sample <= samples; ++sample) {
             const std::uint64_t tokens = value_of(curves[i].end) * sample / samples;
-            points += point(x(tokens), y(gibibytes(curves[i].weights + curves[i].layout.bytes(Tokens{tokens}))));
+            points += point(x(tokens), y(gibibytes(curves[i].fixed + curves[i].layout.bytes(Tokens{tokens}))));
         }
         const double row = bottom + 60 + line_height * static_cast<double>(i);
         svg += line(points, curve_style(i)) + line(point(left, row) + point(left + 28, row), curve_style(i)) +

@@ -9,8 +9,8 @@
 namespace calculator {
 
 struct Curve {
-    std::string name;  // printable
-    kvsize::Bytes weights;
+    std::string name;     // printable
+    kvsize::Bytes fixed;  // the weights and, with a card, the reserve
     kvsize::CacheLayout layout;
     kvsize::Tokens end;
 };

@@ -67,7 +67,7 @@ public:
                              : file.weights->estimated ? "weights estimated"
                                                        : nullptr;
         curves_.push_back({source.name + (caveat != nullptr ? std::string(" (") + caveat + ")" : ""),
-                           file.weights ? file.weights->loaded() : Bytes{0}, layout,
+                           reserve(file.model) + (file.weights ? file.weights->loaded() : Bytes{0}), layout,
                            file.model.beyond_context(longest) ? file.model.context : longest});
         if (caveat != nullptr) notes_ += wrapped(source.name + ": " + caveat + ".");
     }
@@ -89,6 +89,11 @@ public:
     }
 
 private:
+    Bytes reserve(const Model& model) const {
+        if (hardware_.cards.empty()) return Bytes{0};
+        return hardware_.deployment.reserve_given ? hardware_.deployment.reserve : estimate_reserve(model).total();
+    }
+
     std::string csv() const {
         std::string lines;
         for (std::size_t i = 0; i < sizes_.size(); ++i) {

@@ -99,9 +99,7 @@ std::string describe(const Workload& workload) {
 }
 
 std::string split_flags(const Parallelism& split) {
-    const std::string tensor = split.tensor > 1 || split.pipeline == 1 ? "--tp " + std::to_string(split.tensor) : "";
-    return split.pipeline == 1 ? tensor
-                               : tensor + (tensor.empty() ? "" : " ") + "--pp " + std::to_string(split.pipeline);
+    return "--tp " + std::to_string(split.tensor) + " --pp " + std::to_string(split.pipeline);
 }
 
 struct Question {

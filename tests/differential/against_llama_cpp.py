@@ -76,7 +76,8 @@ class Comparison:
     def mix(self, architecture: str, saved: Path) -> None:
         mix, quantized = self.rng.choice(MIXES), self.folder / "quantized.gguf"
         predicted = ask(self.program, saved, "--weights", mix)
-        done = subprocess.run([self.prefix / "bin/llama-quantize", saved, quantized, mix], capture_output=True, check=False)
+        done = subprocess.run([self.prefix / "bin/llama-quantize", saved, quantized, mix],
+                              capture_output=True, check=False)
         if done.returncode != 0 or "not known" in predicted.get("error", ""):
             self.tally["mixes that llama-quantize or kvsize declines"] += 1
             return

@@ -46,7 +46,8 @@ CHOICES: dict[str, list[Any]] = {
     r"block_ffn_dim_multiplier": [1.0, 1.3],
     r"gating": [True, "per-head", "per-element"],
 }
-NOT_SWITCHES = re.compile(r"use_cache|output_|return_dict|is_(encoder_)?decoder|kernels|mambapy|_scan|add_cross|mem_eff")
+NOT_SWITCHES = re.compile(
+    r"use_cache|output_|return_dict|is_(encoder_)?decoder|kernels|mambapy|_scan|add_cross|mem_eff")
 
 # Keys that a class takes without declaring them, or needs in order to build.
 EXTRAS: dict[str, dict[str, list[Any]]] = {

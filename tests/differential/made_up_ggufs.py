@@ -9,10 +9,10 @@ import gguf
 
 from calculator import Json
 
-DENSE = """llama mistral3 deci qwen2 qwen2vl qwen3 qwen3vl gemma gemma2 gemma3 gemma3n gemma4 command-r cohere2 olmo olmo2
-    exaone exaone4 phi2 phi3 starcoder starcoder2 gpt2 gptneox bloom mpt falcon stablelm smollm3 internlm2 nemotron
-    granite apertus arcee bitnet hunyuan-dense chatglm glm4 minicpm3 mamba mamba2 falcon-h1 jamba nemotron_h qwen35
-    lfm2""".split()
+DENSE = """llama mistral3 deci qwen2 qwen2vl qwen3 qwen3vl gemma gemma2 gemma3 gemma3n gemma4 command-r cohere2 olmo
+    olmo2 exaone exaone4 phi2 phi3 starcoder starcoder2 gpt2 gptneox bloom mpt falcon stablelm smollm3 internlm2
+    nemotron granite apertus arcee bitnet hunyuan-dense chatglm glm4 minicpm3 mamba mamba2 falcon-h1 jamba nemotron_h
+    qwen35 lfm2""".split()
 SPARSE = """llama4 qwen2moe qwen3moe qwen3vlmoe gpt-oss mimo2 afmoe olmoe phimoe granitemoe dots1 minimax-m2 glm4moe
     deepseek2 mistral4 granitehybrid nemotron_h_moe qwen3next qwen35moe kimi-linear lfm2moe""".split()
 FREE_HEAD_SIZE = "llama mistral3 qwen3 qwen3moe gemma2 gemma3 gpt-oss glm4moe qwen35 qwen35moe llama4 afmoe".split()

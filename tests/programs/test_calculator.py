@@ -75,7 +75,7 @@ class Reports(Case):
     def test_the_answer_comes_first_and_estimates_stand_apart(self):
         text = self.kvsize("llama-3.1-8b --context 32k --gpu h100").stdout
         self.assertRegex(text, r"^Fits on 1 x h100\. There is room for 13 sequences")
-        self.assertRegex(text, r"(?s)Exact\n  Weights +14\.96 GiB +16\.06 GB.*KV cache +4\.00 GiB.*Estimated\n  Reserve")
+        self.assertRegex(text, r"(?s)Exact\n  Weights +14.96 GiB +16.06 GB.*KV cache +4.00 GiB.*Estimated\n  Reserve")
         self.assertRegex(text, r"\n\[#{16}={4}~+\.+\]\n")
 
     def test_every_remedy_fits(self):

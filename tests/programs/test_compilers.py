@@ -72,7 +72,8 @@ class Compilers(Case):
 
     def test_device_code(self):
         self.require("nvcc")
-        self.call("nvcc", "-std=c++17", "-Werror", "all-warnings", f"-I{ROOT}/include", "-c", GUEST.with_name("device.cu"))
+        self.call("nvcc", "-std=c++17", "-Werror", "all-warnings", f"-I{ROOT}/include", "-c",
+                  GUEST.with_name("device.cu"))
 
     def test_mistakes_name_their_cause(self):
         source = ROOT / "tests/compile_fail/mistakes.cpp"

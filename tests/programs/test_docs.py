@@ -42,5 +42,5 @@ class Docs(Case):
             self.assertIn(f"`{family}`", listed)
 
     def test_the_chart_is_current(self):
-        self.kvsize("compare llama-3.1-8b gemma-2-9b gpt-oss-20b qwen3.5-9b --gpu rtx-5090 --svg chart.svg")
+        self.kvsize("compare llama-3.1-8b gemma-3-4b gpt-oss-20b qwen3.5-9b --gpu rtx-5090 --svg chart.svg")
         self.assertEqual((self.folder / "chart.svg").read_text(), (ROOT / "docs/chart.svg").read_text())

@@ -20,6 +20,7 @@ HOSTS_JSON = """add_library(json INTERFACE)
 target_compile_definitions(json INTERFACE HOSTS_JSON)
 add_library(nlohmann_json::nlohmann_json ALIAS json)
 """
+ADD_MODEL = "kvsize_add_model(engine NAME MyModel CONFIG config.json)"
 CHECK = """#include <MyModel.hpp>
 using namespace kvsize;
 static_assert(require_fits<MyModel_weight_bytes + cache_bytes<MyModel>(Tokens{8192}), 16_GiB>());
@@ -61,7 +62,7 @@ class Vendoring(Case):
 
     def test_a_bigger_model_fails_the_build(self):
         self.write("config.json", LLAMA)
-        self.configure(f"add_subdirectory({ROOT} kvsize)\nkvsize_add_model(engine NAME MyModel CONFIG config.json)", CHECK)
+        self.configure(f"add_subdirectory({ROOT} kvsize)\n{ADD_MODEL}", CHECK)
         self.build_and_run()
         self.assertNotIn("Building CXX", self.build_and_run())
         os.utime(self.write("config.json", LLAMA | {"num_hidden_layers": 33}), (0, 0))  # as old as a download can be
@@ -89,6 +90,6 @@ class Vendoring(Case):
         self.assertIn("1.00 GiB", self.call(prefix / "bin/kvsize", "llama-3.1-8b", "--context", "8k").stdout)
         self.write("config.json", LLAMA)
         for program in "", prefix / "bin/kvsize":
-            self.configure("find_package(kvsize REQUIRED)\nkvsize_add_model(engine NAME MyModel CONFIG config.json)",
+            self.configure(f"find_package(kvsize REQUIRED)\n{ADD_MODEL}",
                            CHECK, f"-DCMAKE_PREFIX_PATH={prefix}", f"-DKVSIZE_PROGRAM={program}")
             self.build_and_run()

@@ -36,7 +36,7 @@ static_assert(require_fits<need, 22_GiB>());
 
 static_assert(sizeof(Bytes) == 8 && sizeof(Tokens) == 8, "sizes are 64-bit on every target");
 static_assert(sizeof(model_of<Llama8B>) < 1024, "a static model has no spare room");
-static_assert(cache_bytes<Llama8B, Q8_0, Block<64, 36>>(Tokens{1}) == Bytes{32 * (1088 + 576)});
+static_assert(cache_bytes<Llama8B, Q8_0, Block<64, 36>>(Tokens{1}) == Bytes{1088 + 576} * 32);
 
 constexpr const auto& llama = model_of<models::Llama3_1_8B>;
 constexpr Weights weights = *weigh(llama, bf16);

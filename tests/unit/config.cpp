@@ -113,6 +113,7 @@ TEST_CASE("a bad config is refused by key and cause") {
         {"\n<!DOCTYPE html>", "web page"},
         {std::string("\xFF\xFE{\0", 4), "UTF-16"},
         {"PK\x03\x04", "zip"},
+        {"```json\n{}\n```", "Markdown"},
         {"[1]", "not an object"},
         {llama_config().substr(0, 120), "line 2"},
         {R"({"peft_type": "LORA"})", "LoRA"},
@@ -134,5 +135,6 @@ TEST_CASE("a bad config is refused by key and cause") {
 }
 
 TEST_CASE("text from a file is made safe to show") {
-    CHECK(printable("a\x1B[2Jb\xC2\x9B\xE2\x80\xAE caf\xC3\xA9 \xFF") == "a?[2Jb?? caf\xC3\xA9 \xEF\xBF\xBD");
+    CHECK(printable("a\x1B[2Jb\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC caf\xC3\xA9 \xFF") ==
+          "a?[2Jb??? caf\xC3\xA9 \xEF\xBF\xBD");
 }

@@ -173,8 +173,8 @@ TEST_CASE("llama.cpp property: no other offload keeps more on one GPU") {
         const Settings settings = one_slot(random.between(1000, 60'000));
         const Gpus gpus = Gpus{}.add(1_MiB * random.between(1000, 24'000));
         const Offload best = must(best_offload(model, weights, settings, gpus));
-        const auto fits = [&](std::uint32_t layers, std::uint32_t cpu_moe) {
-            return must(allocate(model, weights, settings, gpus, {layers, cpu_moe})).fits();
+        const auto fits = [&](std::uint32_t offloaded, std::uint32_t cpu_moe) {
+            return must(allocate(model, weights, settings, gpus, {offloaded, cpu_moe})).fits();
         };
         if (best.gpu_layers != 0) CHECK(fits(best.gpu_layers, best.cpu_moe));
         for (std::uint32_t more = best.gpu_layers + 1; more <= model.depth() + 1; ++more)

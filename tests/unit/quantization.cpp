@@ -9,7 +9,9 @@ using namespace support;
 namespace {
 
 // Two layers of seven 256 x 256 matrices. The embedding and the head are the same size, and there are five norms.
-constexpr std::uint64_t elements = std::uint64_t{256} * 256;
+constexpr std::uint64_t side = 256;
+constexpr std::uint64_t elements = side * side;
+constexpr std::uint64_t groups_of_128 = elements / 128;
 constexpr std::uint64_t plain = 2 * elements;
 
 std::string square_model(const std::string& more) {
@@ -42,19 +44,20 @@ TEST_CASE("each method's layout") {
         bool estimated;
     };
     const Case cases[] = {
-        {R"({"quant_method": "awq", "bits": 4, "group_size": 128})", elements / 2 + 512 * 5 / 2, false},
-        {R"({"quant_method": "gptq", "bits": 8, "group_size": -1})", elements + 256 * 3 + 256 * 4, false},
-        {R"({"quant_method": "fp8", "weight_block_size": [128, 128]})", elements + 4 * 4, false},
-        {R"({"quant_method": "fbgemm_fp8"})", elements + 256 * 4, true},
-        {R"({"quant_method": "bitsandbytes", "load_in_8bit": true})", elements + 256 * 4 + 1, false},
-        {R"({"quant_method": "bitsandbytes", "load_in_4bit": true})", elements / 2 + 1024 * 4 + 160, true},
+        {R"({"quant_method": "awq", "bits": 4, "group_size": 128})", elements / 2 + groups_of_128 * 5 / 2, false},
+        {R"({"quant_method": "gptq", "bits": 8, "group_size": -1})", elements + side * 3 + side * 4, false},
+        {R"({"quant_method": "fp8", "weight_block_size": [128, 128]})", elements + 16, false},
+        {R"({"quant_method": "fbgemm_fp8"})", elements + side * 4, true},
+        {R"({"quant_method": "bitsandbytes", "load_in_8bit": true})", elements + side * 4 + 1, false},
+        {R"({"quant_method": "bitsandbytes", "load_in_4bit": true})", elements / 2 + elements / 64 * 4 + 160, true},
         {R"({"quant_method": "bitsandbytes", "bnb_4bit_use_double_quant": true})", elements / 2 + 1024 + 32 + 1280,
          true},
         {R"({"quant_method": "bitnet"})", elements / 4 + 2, false},
         {R"({"quant_method": "modelopt", "quant_algo": "NVFP4"})", elements / 2 + elements / 16 + 8, true},
         {compressed(R"({"num_bits": 8, "type": "float", "strategy": "tensor"})"), elements + 6, false},
-        {compressed(R"({"num_bits": 8, "type": "int", "strategy": "channel"})"), elements + 256 * 4, true},
-        {compressed(R"({"num_bits": 4, "type": "int", "group_size": 32})"), elements / 2 + 2048 * 2 + 16, true},
+        {compressed(R"({"num_bits": 8, "type": "int", "strategy": "channel"})"), elements + side * 4, true},
+        {compressed(R"({"num_bits": 4, "type": "int", "group_size": 32})"), elements / 2 + elements / 32 * 2 + 16,
+         true},
         {compressed(R"({"num_bits": 4, "type": "float", "group_size": 32})"), elements / 32 * 17, true}};
     for (const Case& c : cases) {
         CAPTURE(c.config);

@@ -1,4 +1,4 @@
-// Integer helpers. They stand in for <algorithm> and <numeric>, which take longer to compile than all of kvsize.
+// Integer helpers. They stand in for <algorithm>, which takes about as long to compile as all of kvsize.
 #pragma once
 
 #include <cstdint>

@@ -114,6 +114,7 @@ inline const char* known_mistake(ByteSource& source) {
     if (start.empty() && source.peek(256).size() < 256) return "the file is empty";
     if (starts_with(start, "version https://git-lfs"))
         return "this is a Git LFS pointer, not the file itself; run `git lfs pull`";
+    if (starts_with(start, "```")) return "the text is inside a Markdown code fence; remove it";
     if (starts_with(start, "<")) return "this is a saved web page (HTML); download the raw file";
     return nullptr;
 }
