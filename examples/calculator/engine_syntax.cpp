@@ -17,8 +17,7 @@ Syntax llama_server_syntax() {
          {"--batch-size -b", "N", "-b"},
          {"--ubatch-size -ub", "N", "-ub"},
          {"--parallel -np", "N", "-np: slots; default: 4, with a unified cache"},
-         {"--kv-unified -kvu", "", "-kvu"},
-         {"--no-kv-unified -no-kvu", "", "-no-kvu"},
+         {"--kv-unified -kvu", "", "-kvu", "--no-kv-unified -no-kvu"},
          {"--swa-full", "", "give window layers the whole context"},
          {"--flash-attn -fa", "[on|off|auto]", "-fa"},
          {"--cache-type-k -ctk", "TYPE", "-ctk"},
@@ -29,12 +28,13 @@ Syntax llama_server_syntax() {
          {"--main-gpu -mg", "N", "-mg"},
          {"--n-cpu-moe -ncmoe", "N", "-ncmoe"},
          {"--cpu-moe -cmoe", "", "-cmoe"},
-         {"--no-kv-offload -nkvo", "", "-nkvo"},
-         {"--no-mmap", "", "read the weights, and do not map them"},
+         {"--no-kv-offload -nkvo", "", "-nkvo", "--kv-offload -kvo"},
+         {"--no-mmap", "", "read the weights, and do not map them", "--mmap"},
+         {"--load-mode -lm", "MODE", "-lm"},
          {"--mmproj -mm", "FILE", "-mm"},
-         {"--no-mmproj-offload", "", "keep the projector on the host"},
+         {"--no-mmproj-offload", "", "keep the projector on the host", "--mmproj-offload"},
          {"--fit -fit", "[on|off]", "-fit"},
-         {"--fit-target -fitt", "MiB", "-fitt: the margin on each GPU; default: 1024"},
+         {"--fit-target -fitt", "MiB[,...]", "-fitt: the margin on each GPU; default: 1024"},
          as_flag,
          json_flag},
         "Examples:\n"
@@ -48,7 +48,8 @@ Syntax llama_server_syntax() {
         "--no-log-timestamps --offline --ignore-eos -cb --cont-batching -nocb --no-cont-batching --context-shift "
         "--no-context-shift -sp --special --warmup --no-warmup --spm-infill --webui --no-webui --ui --no-ui --metrics --props "
         "--slots --no-slots --cache-prompt --no-cache-prompt --cache-idle-slots --no-cache-idle-slots --reuse-port "
-        "--prefill-assistant --no-prefill-assistant --skip-chat-parsing --no-skip-chat-parsing",
+        "--prefill-assistant --no-prefill-assistant --skip-chat-parsing --no-skip-chat-parsing "
+        "--no-kv-unified -no-kvu -bs --backend-sampling --no-host --webui-mcp-proxy --no-webui-mcp-proxy",
 
         "--host --port --path --api-prefix --api-key --api-key-file --ssl-key-file --ssl-cert-file -a --alias --tags --tools "
         "-t --threads -tb --threads-batch --threads-http -C --cpu-mask -Cr --cpu-range --cpu-strict --prio --poll -Cb "
@@ -63,7 +64,8 @@ Syntax llama_server_syntax() {
         "--chat-template-kwargs --reasoning-format -rea --reasoning --reasoning-budget --reasoning-budget-message --log-file "
         "--log-colors -lv --verbosity --log-verbosity --cache-reuse --slot-save-path --media-path -sps "
         "--slot-prompt-similarity --sleep-idle-seconds -dt --defrag-thold -cram --cache-ram -ctxcp --ctx-checkpoints "
-        "--swa-checkpoints -cpent --checkpoint-every-n-tokens -hft --hf-token",
+        "--swa-checkpoints -cpent --checkpoint-every-n-tokens -hft --hf-token --webui-config --webui-config-file "
+        "--ui-config --ui-config-file",
 
         "",
 
@@ -93,15 +95,15 @@ Syntax vllm_serve_syntax() {
          {"--pipeline-parallel-size -pp", "N", "-pp"},
          {"--decode-context-parallel-size -dcp", "N", "-dcp"},
          {"--data-parallel-size -dp", "1", ""},
-         {"--enable-expert-parallel -ep", "", "-ep"},
+         {"--enable-expert-parallel -ep", "", "-ep", "--no-enable-expert-parallel"},
          {"--enable-prefix-caching", "", ""},
-         {"--no-enable-prefix-caching", "", ""},
+         {"--no-enable-prefix-caching", "", "", "--enable-prefix-caching"},
          {"--mamba-cache-mode", "MODE", ""},
          {"--mamba-cache-dtype", "T", ""},
          {"--mamba-ssm-cache-dtype", "T", ""},
-         {"--no-async-scheduling", "", ""},
-         {"--disable-hybrid-kv-cache-manager", "", ""},
-         {"--enforce-eager", "", ""},
+         {"--no-async-scheduling", "", "", "--async-scheduling"},
+         {"--disable-hybrid-kv-cache-manager", "", "", "--no-disable-hybrid-kv-cache-manager"},
+         {"--enforce-eager", "", "", "--no-enforce-eager"},
          {"--language-model-only", "", ""},
          as_flag,
          json_flag},

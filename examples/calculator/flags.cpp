@@ -16,31 +16,38 @@ std::string first_name(std::string_view names) { return std::string(names.substr
 
 // Engines spell flags with one dash (-ctk) or with underscores, and CLI11 takes neither. A flag to skip is declared
 // only when it is met, since declaring hundreds would take longer than the rest of the run.
-void respell(const Syntax& syntax, Words& words, CLI::App& app) {
+Words respelled(const Syntax& syntax, const Words& given, CLI::App& app) {
     std::set<std::string> declared;
-    for (std::string& word : words) {
+    Words words;
+    for (const std::string& word : given) {
+        words.push_back(word);
         if (!starts_with(word, "-")) continue;
         std::string name = word.substr(0, word.find('='));
         const std::string value = word.substr(name.size());
         std::replace(name.begin(), name.end(), '_', '-');
         if (among(name.substr(0, name.find('.')), syntax.refused))
             throw InputError(name + " changes the memory needed, and is not modelled");
+        for (const Flag& flag : syntax.flags) {
+            if (among(name, flag.undone_by))
+                words.erase(std::remove(words.begin(), words.end(), first_name(flag.names)), words.end());
+        }
         const auto known =
             std::find_if(syntax.flags.begin(), syntax.flags.end(), [&](const Flag& f) { return among(name, f.names); });
         if (known != syntax.flags.end()) {
-            word = first_name(known->names) + value;
+            words.back() = first_name(known->names) + value;
             continue;
         }
         const bool is_switch = among(name, syntax.skipped_switches);
         const bool is_list = among(name, syntax.skipped_lists);
         if (!is_switch && !is_list && !among(name, syntax.skipped_options)) continue;
         if (!starts_with(name, "--")) name.insert(0, "--short");
-        word = name + value;
+        words.back() = name + value;
         if (!declared.insert(name).second) continue;
         CLI::Option* option = is_switch ? app.add_flag(name) : app.add_option(name);
         option->group("")->take_all();
         if (is_list) option->allow_extra_args();
     }
+    return words;
 }
 
 }  // namespace
@@ -58,7 +65,7 @@ std::optional<Arguments> parse_flags(const Syntax& syntax, Words words) {
         if (starts_with(flag.value, "[")) option->expected(0, 1);
         options.push_back(option->description(std::string(flag.help))->take_last());
     }
-    respell(syntax, words, app);
+    words = respelled(syntax, words, app);
     std::reverse(words.begin(), words.end());
     try {
         app.parse(words);

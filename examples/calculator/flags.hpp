@@ -22,6 +22,7 @@ struct Flag {
     std::string_view names;  // separated by spaces; the first is the one that Arguments knows it by
     std::string_view value;  // empty for a switch; in brackets if it can be left out
     std::string_view help;
+    std::string_view undone_by = {};  // switches that cancel this one, if they come later
 };
 
 struct Syntax {

@@ -25,11 +25,12 @@ Settings settings_of(const Arguments& arguments) {
     settings.micro_batch = Tokens{count_of(arguments, "--ubatch-size", value_of(settings.micro_batch))};
     if (arguments.text("--parallel", "-1") != "-1") {  // the automatic count brings the unified cache with it
         settings.slots = Sequences{count_of(arguments, "--parallel", 0)};
-        settings.unified = arguments.has("--kv-unified") && !arguments.has("--no-kv-unified");
+        settings.unified = arguments.has("--kv-unified");
     }
     settings.full_windows = arguments.has("--swa-full");
     settings.flash_attention = switched_on(arguments, "--flash-attn");
-    settings.mmap = !arguments.has("--no-mmap");
+    const std::string loading = choice_of(arguments, "--load-mode", "auto mmap mmap+mlock none mlock dio");
+    settings.mmap = !arguments.has("--no-mmap") && among(loading, "auto mmap mmap+mlock");
     settings.offload_cache = !arguments.has("--no-kv-offload");
     for (const auto& [flag, type] :
          {std::pair{"--cache-type-k", &settings.keys}, std::pair{"--cache-type-v", &settings.values}}) {
@@ -60,7 +61,10 @@ Offload offload_of(const Arguments& arguments) {
 // With no --gpu, -ngl and -ts still say what goes where, on cards of no stated size.
 Gpus gpus_of(const Arguments& arguments, const std::vector<Card>& cards, Offload& offload) {
     Gpus gpus;
-    gpus.margin = 1_MiB * count_of(arguments, "--fit-target", 1024, 0);
+    const std::string margins = arguments.text("--fit-target", "1024");
+    gpus.margin = Bytes{0};
+    for (const std::string_view margin : kvsize::detail::split(margins, ','))
+        gpus.margin = std::max(gpus.margin, 1_MiB * parse_count("--fit-target", margin, 0));
     for (const Card& card : cards) gpus.add(card.memory);
     std::uint32_t in_split = 0;
     for (std::uint32_t i = 0; i < max_gpus; ++i) in_split = offload.split[i] > 0 ? i + 1 : in_split;
@@ -147,11 +151,12 @@ std::string choose_offload(Question& q, const Arguments& arguments, Report& repo
         if (q.settings.context < model.default_context())
             report.notes.emplace_back("With no -c, the context is cut to fit, as --fit does, though not below 4,096.");
     }
-    if (!among(arguments.text("--gpu-layers", "auto"), "auto -1")) return "";
+    // llama.cpp does not move a placement that has been set, in whole or in part.
+    if (!among(arguments.text("--gpu-layers", "auto"), "auto -1") || q.offload.cpu_moe != 0) return "";
     const Bytes shortfall = checked_value(q.allocate(q.weights, q.settings)).shortfall;
     const Offload best = checked_value(best_offload(model, q.weights, q.settings, q.gpus, q.offload));
     if (best.gpu_layers == 0) return "Not even a partial offload fits. ";
-    const bool whole = best.gpu_layers > model.depth() + model.draft_layers && best.cpu_moe <= q.offload.cpu_moe;
+    const bool whole = best.gpu_layers > model.depth() + model.draft_layers && best.cpu_moe == 0;
     q.offload = best;
     const std::string flags = launch_flags(q.settings, q.gpus, best);
     report.figures.push_back({"flags", "", flags});
@@ -160,10 +165,10 @@ std::string choose_offload(Question& q, const Arguments& arguments, Report& repo
 }
 
 void add_verdict(Report& report, const Question& q, const Offload& asked, const Allocation& allocation) {
-    report.fits = allocation.fits();
+    report.fits = allocation.fits() && report.refusal == nullptr;
     report.max_context =
         value_of(checked_value(max_context(q.source.file.model, q.weights, q.settings, q.gpus, asked)));
-    if (!allocation.starts()) return;
+    if (report.refusal != nullptr) return;
     if (!allocation.fits()) {
         report.answer +=
             "It is " + size_text(allocation.shortfall) + " over, with the margin of " + size_text(q.gpus.margin) + ".";
@@ -178,6 +183,10 @@ void add_verdict(Report& report, const Question& q, const Offload& asked, const 
 void add_sizes(Report& report, const Question& q, const Allocation& allocation, bool has_cards) {
     const Settings& s = q.settings;
     report.refusal = allocation.refusal;
+    for (const Precision& type : {s.keys, s.values}) {
+        if (!among(type.name, "f32 f16 bf16 q8_0 q5_1 q5_0 q4_1 q4_0 iq4_nl"))
+            report.refusal = "llama-server does not offer this cache type";
+    }
     report.context = allocation.slot_context;
     report.workload = counted(value_of(allocation.context), "token") + (s.unified ? " shared by " : " over ") +
                       counted(value_of(s.slots), "slot");

@@ -34,7 +34,7 @@ Settings settings_of(const Arguments& arguments, const ModelFile& file, const st
     s.max_num_batched_tokens = Tokens{count("--max-num-batched-tokens")};
     s.max_num_seqs = Sequences{count("--max-num-seqs")};
     s.block_size = Tokens{count("--block-size")};
-    s.dtype = dtype_of(arguments, file.dtype == f16 ? f16 : bf16);
+    s.dtype = dtype_of(arguments, bf16);
     s.kv_type = kv_type_of(arguments, file);
     s.mamba_cache_dtype = dtype_of(arguments, {}, "--mamba-cache-dtype");
     s.mamba_ssm_cache_dtype = dtype_of(arguments, {}, "--mamba-ssm-cache-dtype");
@@ -127,8 +127,9 @@ void add_remedies(Report& report, const Weights& weights, const Settings& settin
         if (works) report.remedies.push_back(remedy);
         return works;
     };
-    const Tokens trained = report.source.file.model.default_context();
-    for (const Tokens length : {a.max_len_that_fits, std::min(trained, a.max_model_len)}) {
+    const Model& model = report.source.file.model;
+    const Tokens trained = model.default_context();
+    for (const Tokens length : {a.max_len_that_fits, std::min(trained, a.max_model_len), model.extended_context}) {
         if (length != Tokens{0} && suggest("A shorter context: --max-model-len " + std::to_string(value_of(length)),
                                            [&](Settings& s) { s.max_model_len = length; }))
             break;

@@ -41,11 +41,15 @@ inline Loaded<ModelFile> model_from_totals(const CheckpointTotals& totals, const
         totals.apply(file);
         return file;
     }
-    const Loaded<Json> root = load_json_object(path);
-    if (!root) return root.error();
-    Loaded<ModelFile> file = read_architecture(*root, options);
-    if (!file) return in_file(path, file.error());
-    totals.apply(*file);
+    ByteSource source(path);
+    Loaded<ModelFile> file = load_config(source, path, options);
+    if (!file) return file;
+    if (const std::uint32_t absent = totals.first_absent_layer(); absent < file->model.depth()) {
+        file->weight_notes.push_back("The safetensors hold nothing of layer " + std::to_string(absent) +
+                                     ", so they are not the whole model; the weights are worked out from config.json.");
+    } else {
+        totals.apply(*file);
+    }
     return file;
 }
 
@@ -129,6 +133,9 @@ inline Loaded<ModelFile> load_model(const std::filesystem::path& path, const Loa
     if (detail::ends_with(name, ".safetensors.index.json") && source.is_open())
         return detail::load_folder(folder, options);
     if (!detail::looks_like_safetensors(start)) return detail::load_config(source, path, options);
+    if (const Loaded<detail::FileNames> all = detail::checkpoint_files(folder); all && all->count(name) != 0) {
+        return detail::load_checkpoint(folder, *all, options);
+    }
     if (detail::parse_shard_name(name)) {
         return detail::load_checkpoint(folder, detail::series_of(name, detail::files_ending(folder, ".safetensors")),
                                        options);

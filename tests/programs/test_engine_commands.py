@@ -28,7 +28,17 @@ class LlamaCpp(Case):
                              ("--weights awq", "GGUF mixes"), ("-ts 1,1 --gpu l4", "more shares")]:
             self.refused(f"llama.cpp -m phi-4 {flags}", words)
 
+    def test_the_later_of_two_opposite_switches_wins(self):
+        line = "llama.cpp -m phi-4 -ngl 99"
+        self.assertEqual(self.answer(line + " -nkvo -kvo")["devices"][0]["cache_bytes"], 0)
+        self.assertEqual(self.answer(line + " -kvo -nkvo")["devices"][1]["cache_bytes"], 0)
+
+    def test_a_given_placement_is_judged_as_it_is(self):
+        answer = self.answer("llama.cpp -m qwen3-30b-a3b --weights Q4_K_M -c 8192 -ncmoe 5 --gpu 12GiB", status=1)
+        self.assertIn("--n-cpu-moe", answer["capacity"]["remedies"][-1])
+
     def test_a_refusal_is_reported(self):
+        self.kvsize("llama.cpp -m phi-4 -ctk mxfp4", status=1)
         answer = self.answer("llama.cpp -m phi-4 -fa off -ctv q8_0", status=1)
         self.assertFalse(answer["engine"]["starts"])
         self.assertIn("flash attention", answer["notes"][0])
@@ -76,6 +86,19 @@ class Vllm(Case):
         for flag in "--speculative-config", "--speculative-config.method", "--enable-lora", "--cpu-offload-gb", "--new":
             self.refused(f"vllm phi-4 {flag} 1", flag)
         self.refused("vllm phi-4 -dp 2", "--data-parallel-size")
+
+    def test_the_length_follows_rope_scaling(self):
+        long_rope = {"rope_scaling": {"type": "longrope"}, "original_max_position_embeddings": 4096}
+        self.write("long.json", LLAMA | long_rope)
+        self.assertEqual(self.answer("vllm long.json")["model"]["context"], 4096)
+        self.kvsize("vllm long.json --max-model-len 128K")
+        yarn = {"rope_type": "yarn", "factor": 2.0, "original_max_position_embeddings": 32768}
+        self.write("yarn.json", LLAMA | {"rope_scaling": yarn})
+        self.assertEqual(self.answer("vllm yarn.json")["model"]["context"], 65536)
+        self.kvsize("vllm yarn.json --max-model-len 128K", status=1)
+
+    def test_gemma_refuses_float16(self):
+        self.assertFalse(self.answer("vllm gemma-3-1b --dtype half", status=1)["engine"]["starts"])
 
     def test_every_remedy_starts(self):
         line = "vllm llama-3.1-8b --max-model-len 40K --gpu rtx-4090"

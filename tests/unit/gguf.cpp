@@ -80,6 +80,9 @@ TEST_CASE("GGUF: which layers have a window") {
     CHECK(cache_of(gguf_metadata("gemma3", 6), 100) == row * 600);
     CHECK(cache_of(windowed("phi3"), 100) == row * 60);
     CHECK(cache_of(windowed("qwen2"), 100) == row * 600);
+    const std::uint32_t two_as_float = 0x40000000;
+    CHECK(cache_of(gguf_metadata("gemma3n", 6).raw(".attention.shared_kv_layers", 6, little_endian(two_as_float)),
+                   100) == row * 400);
     Gguf gemma4 = windowed("gemma4")
                       .numbers(".attention.sliding_window_pattern", {1, 0, 1, 1, 0, 1})
                       .number(".attention.shared_kv_layers", 2);

@@ -93,20 +93,35 @@ TEST_CASE("modules left unquantized, by name, glob and regular expression") {
         {R"("re:.*layers\\.\\d+\\.mlp\\.down_proj$")", 2}};
     for (const auto& c : cases) {
         CAPTURE(std::string(c.first));
-        const std::string config =
-            compressed(R"({"num_bits": 8, "type": "float"})", std::string(", \"ignore\": [") + c.first + "]");
+        const std::string config = compressed(R"({"num_bits": 8, "type": "float"})",
+                                              std::string(R"(, "ignore": ["lm_head", )") + c.first + "]");
         CHECK(loaded(declared(config)) == with_packed(14 - c.second, elements + 6));
     }
+}
+
+TEST_CASE("compressed-tensors packs the head unless it is listed, and AWQ matches parts of names") {
+    CHECK(loaded(declared(compressed(R"({"num_bits": 8, "type": "float"})", R"(, "ignore": [])"))) ==
+          with_packed(15, elements + 6));
+    const auto awq_without = [](const std::string& name) {
+        return loaded(declared(R"({"quant_method": "awq", "modules_to_not_convert": [")" + name + "\"]}"));
+    };
+    constexpr std::uint64_t each = elements / 2 + groups_of_128 * 5 / 2;
+    CHECK(awq_without("f_attn") == with_packed(6, each));
+    CHECK(awq_without("model.layers.1.") == with_packed(7, each));
+    CHECK(awq_without("gate") == with_packed(14, each));
 }
 
 TEST_CASE("a pattern for the MLP does not reach the experts") {
     const std::string experts = R"(, "model_type": "mixtral", "num_local_experts": 2)";
     const std::string eight_bits = R"({"num_bits": 8, "type": "float"})";
+    const std::string both =
+        R"(, "ignore": ["lm_head", "model.layers.0.mlp.experts.0.w2", "model.layers.0.mlp.experts.1.w2"])";
     const std::uint64_t all = loaded(declared(compressed(eight_bits), experts));
-    CHECK(loaded(declared(compressed(eight_bits, R"(, "ignore": ["re:.*mlp\\.(gate|up|down)_proj.*"])"), experts)) ==
-          all);
-    CHECK(loaded(declared(compressed(eight_bits, R"(, "ignore": ["model.layers.0.block_sparse_moe.experts.1.w2"])"),
-                          experts)) == all + 2 * (elements - 6));
+    CHECK(loaded(declared(compressed(eight_bits, R"(, "ignore": ["lm_head", "re:.*mlp\\.(gate|up|down)_proj.*"])"),
+                          experts)) == all);
+    CHECK(loaded(declared(compressed(eight_bits, both), experts)) == all + 2 * (elements - 6));
+    CHECK_FALSE(
+        declared(compressed(eight_bits, R"(, "ignore": ["model.layers.0.mlp.experts.1.w2"])"), experts).weights);
 }
 
 TEST_CASE("what is not understood makes the weights unknown, and leaves the cache") {
@@ -124,9 +139,12 @@ TEST_CASE("what is not understood makes the weights unknown, and leaves the cach
 TEST_CASE("hf_quant_config.json in a model folder is followed") {
     const TemporaryFolder folder;
     folder.write("config.json", square_model(""));
-    folder.write("hf_quant_config.json", R"({"quantization": {"quant_algo": "MIXED_PRECISION", "quantized_layers": {
+    folder.write("hf_quant_config.json",
+                 R"({"quantization": {"kv_cache_quant_algo": "FP8", "quant_algo": "MIXED_PRECISION",
+        "quantized_layers": {
         "model.layers.0.mlp.up_proj": {"quant_algo": "FP8"}, "model.layers.1.mlp.up_proj": {"quant_algo": "FP8"}}}})");
     const ModelFile file = must(load_model(folder.path()));
     CHECK(loaded(file) == with_packed(2, elements + 8));
+    CHECK(file.fp8_cache);
     CHECK(file.weight_notes.back().find("no safetensors") != std::string::npos);
 }

@@ -84,11 +84,30 @@ TEST_CASE("safetensors: a missing shard is named") {
     check_refused(load_model(folder.path()), "outside the folder");
 }
 
+TEST_CASE("safetensors: part of a model is not taken for the whole") {
+    const TemporaryFolder folder;
+    folder.write("config.json", llama_config());
+    folder.write("value_head.safetensors", first_shard().file());
+    CHECK(weights_at(folder.path()).loaded() == Bytes{16'060'522'496});
+    CHECK_FALSE(must(load_model(folder.path())).measured);
+
+    folder.write("config.json", llama_config(R"("num_hidden_layers": 1)"));
+    const auto part = folder.write("model-a.safetensors", first_shard().file());
+    folder.write("model-b.safetensors", second_shard().file());
+    check_refused(load_model(folder.path()), "several safetensors files");
+    folder.write("model.safetensors.index.json",
+                 R"({"weight_map": {"a": "model-a.safetensors", "b": "model-b.safetensors"}})");
+    CHECK(weights_at(part).stored() == Bytes{444});
+}
+
 TEST_CASE("safetensors: float32 is stored at 32 bits and loaded at 16") {
-    const ModelFile file = must(
-        parse_model(Safetensors().tensor("wte.weight", "F32", "10", 40).tensor("h.0.attn.bias", "U8", "4", 4).file()));
-    CHECK(file.weights.value_or(Weights{}).stored() == Bytes{44});
-    CHECK(file.weights.value_or(Weights{}).loaded() == Bytes{20});
+    const ModelFile file = must(parse_model(Safetensors()
+                                                .tensor("wte.weight", "F32", "100", 400)
+                                                .tensor("h.0.attn.bias", "U8", "4", 4)
+                                                .tensor("position_ids", "I64", "1", 8)
+                                                .file()));
+    CHECK(file.weights.value_or(Weights{}).stored() == Bytes{412});
+    CHECK(file.weights.value_or(Weights{}).loaded() == Bytes{208});
     CHECK(file.model.depth() == 0);
 }
 

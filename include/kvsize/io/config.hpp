@@ -68,6 +68,7 @@ inline void read_declared_weights(const Json& root, const Json& side_file, Model
     if (declared->empty()) declared = &side_file;
     if (member(*declared, "quantization").is_object()) declared = &member(*declared, "quantization");
 
+    file.fp8_cache = asks_for_fp8_cache(*declared);
     file.quantized = !declared->empty();
     file.format = loaded_dtype(file).name;
     if (file.model.has(Trait::cache_only)) {
@@ -81,9 +82,9 @@ inline void read_declared_weights(const Json& root, const Json& side_file, Model
         if (file.dtype.empty())
             file.weight_notes.emplace_back("The config declares no known dtype; the weights are counted at 16 bits.");
     } else {
-        const DeclaredQuantization quantization(*declared, root, file.model.depth());
+        DeclaredQuantization quantization(*declared, root, file.model.depth());
         file.format = quantization.name();
-        if (quantization.obstacle().empty()) file.weights = quantization.weigh(file.model, loaded_dtype(file));
+        file.weights = quantization.weigh(file.model, loaded_dtype(file));
         if (!file.weights) file.weight_notes.push_back("The weights are not known: " + quantization.obstacle() + ".");
     }
 }
@@ -132,7 +133,7 @@ inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& 
     }
     file.inputs = std::move(log.inputs);
     read_dtype(root, file);
-    file.fp8_cache = asks_for_fp8_cache(either_level(root, "quantization_config"));
+
     note_defaults(file);
     if (!options.as_family.empty())
         file.notes.push_back(std::string("Read by the rules of ") + file.model.family + ", as asked.");

@@ -144,6 +144,7 @@ inline std::string options_type(const ModelInfo& m) {
     options.unless_zero("LayerInputWidth", m.layer_input_width).unless_zero("AltUpStreams", m.altup_streams);
     options.unless_zero("LaurelRank", m.laurel_rank).unless_zero("HyperStreams", m.hyper_streams);
     options.unless_zero("HyperRank", m.hyper_rank).unless_zero("DraftLayers", m.draft_layers);
+    options.unless_zero("OriginalContext", value_of(m.original_context));
     return options.unless_zero("ExtendedContext", value_of(m.extended_context)).of("With");
 }
 

@@ -85,8 +85,12 @@ inline Loaded<FileNames> checkpoint_files(const std::filesystem::path& folder) {
         if (!stale) return listed;
     }
     if (present.count("model.safetensors") != 0) return FileNames{"model.safetensors"};
-    if (standard || std::includes(series.begin(), series.end(), present.begin(), present.end())) return series;
-    return in_file(folder, {"there are several safetensors files and no index; name the one to read"});
+    const auto in_doubt = [&](const std::string& name) {
+        return series.count(name) == 0 && (!standard || starts_with(name, "model"));
+    };
+    if (std::none_of(present.begin(), present.end(), in_doubt)) return series;
+    return in_file(folder,
+                   {"there are several safetensors files, and no index or numbering says which make up the model"});
 }
 
 // The folder's one GGUF model, leaving out projectors; empty if it has none.

@@ -35,7 +35,7 @@ inline constexpr std::string_view down_leaves = "down_proj w2 fc2 c_proj fc_out 
 inline constexpr ModuleName module_names[] = {
     {Role::embedding, "model language_model.model model.language_model", "embed_tokens embeddings word_embeddings wte embed_in tok_embeddings embed"},
     {Role::head, "language_model", "lm_head embed_out output_layer head output"},
-    {Role::lookup, "model language_model.model model.language_model", "embed_tokens_per_layer"},
+    {Role::lookup, "model language_model.model model.language_model", "embed_tokens_per_layer ngram_embedding"},
     {Role::query, attention_parents, "q_proj wq"},
     {Role::key, attention_parents, "k_proj wk"},
     {Role::value, attention_parents, "v_proj wv"},
@@ -48,7 +48,7 @@ inline constexpr ModuleName module_names[] = {
     {Role::indexer, "self_attn", "indexer"},
     {Role::state_input, state_parents, "in_proj"},
     {Role::state_qkv, state_parents, "in_proj_qkv in_proj_qkvz"},
-    {Role::state_gate, state_parents, "in_proj_z in_proj_qkvz"},
+    {Role::state_gate, state_parents, "in_proj_z in_proj_qkvz output_gate"},
     {Role::state_step, state_parents, "in_proj_a in_proj_b in_proj_ba x_proj dt_proj"},
     {Role::state_output, state_parents, "out_proj"},
     {Role::mlp_gate, mlp_parents, gate_leaves}, {Role::mlp_up, mlp_parents, up_leaves}, {Role::mlp_down, mlp_parents, down_leaves},

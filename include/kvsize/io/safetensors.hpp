@@ -1,6 +1,7 @@
 // Reads the headers of safetensors files.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -27,11 +28,12 @@ public:
         Sum& sum = tensor.section == Section::text    ? sums_[row * role_count + static_cast<std::size_t>(tensor.role)]
                    : tensor.section == Section::tower ? tower_
                                                       : unused_;
-        const Sum added{size, dtype == "F32" ? size : Bytes{0}};
+        const bool plain = dtype == "BF16" || dtype == "F16" || dtype == "F32";
+        const Sum added{size, dtype == "F32" ? size : Bytes{0}, plain ? Bytes{0} : size};
         sum.add(added);
         all_.add(added);
         if (tensor.section == Section::unused) return;
-        packed_ = packed_ || (dtype != "BF16" && dtype != "F16" && dtype != "F32");
+
         elements_ = saturating_add(elements_, elements);
     }
 
@@ -42,15 +44,27 @@ public:
         unused_.add(other.unused_);
         all_.add(other.all_);
         elements_ = saturating_add(elements_, other.elements_);
-        packed_ = packed_ || other.packed_;
+
         lacks_data = lacks_data || other.lacks_data;
+    }
+
+    std::uint32_t first_absent_layer() const {
+        std::uint32_t layer = 0;
+        const auto holds = [](const Sum& sum) { return sum.bytes != Bytes{0}; };
+        for (std::size_t row = role_count;
+             row < sums_.size() && std::any_of(&sums_[row], &sums_[row] + role_count, holds); row += role_count)
+            ++layer;
+        return layer;
     }
 
     // Sets the weights of `file`, whose model may have no layers.
     void apply(ModelFile& file) const {
         const ModelView model = file.model;
+        // A few integer buffers do not make a checkpoint quantized.
+        const bool packed = all_.packed - unused_.packed > divide_up(all_.bytes, 16);
+        file.weight_notes.clear();
         // A float32 checkpoint is loaded at 16 bits. A few float32 scales in another one stay as they are.
-        const bool narrowed = !packed_ && all_.float32 > all_.bytes - all_.float32;
+        const bool narrowed = !packed && all_.float32 > all_.bytes - all_.float32;
         Weights& weights = file.weights.emplace();
         const auto count = [&](Tensor tensor, const Sum& sum) {
             const Bytes dropped = narrowed ? divide_up(sum.float32, 2) : Bytes{0};
@@ -69,7 +83,7 @@ public:
             count(tensor, sums_[i]);
         }
         file.measured = true;
-        file.quantized = packed_;
+        file.quantized = packed;
         file.format = "safetensors";
         if (narrowed) file.dtype = f32;
         if (narrowed)
@@ -78,7 +92,7 @@ public:
         if (lacks_data)
             file.weight_notes.emplace_back(
                 "The tensor data is absent or incomplete; the sizes are those of the headers.");
-        if (model.depth() == 0 && !packed_) {
+        if (model.depth() == 0 && !packed) {
             file.weight_notes.push_back("The tensors hold " + std::to_string(elements_) + " numbers in all.");
         }
     }
@@ -91,10 +105,12 @@ private:
     struct Sum {
         Bytes bytes{};
         Bytes float32{};
+        Bytes packed{};
 
         void add(const Sum& other) {
             bytes += other.bytes;
             float32 += other.float32;
+            packed += other.packed;
         }
     };
 
@@ -103,7 +119,6 @@ private:
     Sum unused_;
     Sum all_;
     std::uint64_t elements_ = 0;
-    bool packed_ = false;
 };
 
 // A header is {"name": {"dtype": text, "shape": [n...], "data_offsets": [begin, end]}, ...}.

@@ -10,17 +10,16 @@ namespace kvsize {
 
 namespace detail {
 class LayoutBuilder;
-}
+inline constexpr std::uint32_t max_bounded_terms = 8;  // windows, chunks and compression ratios
+}  // namespace detail
 
 // Owns its figures, is trivially copyable, and can be queried in CUDA device code.
 class CacheLayout {
 public:
     KVSIZE_HOST_DEVICE constexpr Bytes bytes(Tokens tokens, Sequences sequences = Sequences{1}) const {
         const std::uint64_t n = value_of(tokens);
-        if (n < early_.end)
-            return detail::bytes_unless_saturated(detail::saturating_multiply(early_.at(n), value_of(sequences)));
-        if (n < late_.end)
-            return detail::bytes_unless_saturated(detail::saturating_multiply(late_.at(n), value_of(sequences)));
+        if (n < early_.end) return early_.at(n, sequences);
+        if (n < late_.end) return late_.at(n, sequences);
         return detail::bytes_unless_saturated(sequence_bytes(n)) * value_of(sequences);
     }
 
@@ -88,7 +87,10 @@ private:
         std::uint64_t base = 0;
         std::uint64_t slope = 0;
 
-        KVSIZE_HOST_DEVICE constexpr std::uint64_t at(std::uint64_t tokens) const { return base + slope * tokens; }
+        KVSIZE_HOST_DEVICE constexpr Bytes at(std::uint64_t tokens, Sequences sequences) const {
+            return detail::bytes_unless_saturated(
+                detail::saturating_multiply(base + slope * tokens, value_of(sequences)));
+        }
         KVSIZE_HOST_DEVICE constexpr std::uint64_t last_within(std::uint64_t room) const {
             return slope == 0 || room < base ? detail::unlimited : (room - base) / slope;
         }
@@ -146,7 +148,7 @@ private:
     std::uint64_t block_ = 1;
     std::uint64_t context_ranks_ = 1;
     std::uint32_t term_count_ = 0;
-    Term terms_[9] = {};
+    Term terms_[detail::max_bounded_terms + 1] = {};
 };
 
 namespace detail {
@@ -193,7 +195,7 @@ private:
         std::uint32_t i = 0;
         while (i < layout_.term_count_ && (layout_.terms_[i].limit != limit || layout_.terms_[i].ratio != ratio)) ++i;
         if (i == layout_.term_count_) {
-            if ((limit != unlimited || ratio != 1) && ++bounded_terms_ > 8) return false;
+            if ((limit != unlimited || ratio != 1) && ++bounded_terms_ > max_bounded_terms) return false;
             layout_.terms_[layout_.term_count_++] = {0, limit, ratio};
         }
         layout_.terms_[i].bytes = value_of(Bytes{layout_.terms_[i].bytes} + bytes);

@@ -19,6 +19,7 @@ enum class HyperStreams : std::uint32_t {};     // hyper-connections
 enum class HyperRank : std::uint32_t {};        // their low-rank mixer, if they have one
 enum class DraftLayers : std::uint32_t {};      // multi-token-prediction layers that a GGUF file counts as blocks
 enum class ExtendedContext : std::uint64_t {};  // the reach that RoPE scaling claims, where it is not the trained one
+enum class OriginalContext : std::uint64_t {};  // the trained context before LongRoPE extended it
 
 // A vision encoder: like blocks, and the parameters of its stem and of its projector into the language model.
 struct Tower {
@@ -52,6 +53,7 @@ struct ModelInfo {
     std::uint32_t hyper_rank = 0;
     std::uint32_t draft_layers = 0;
     Tokens extended_context{};
+    Tokens original_context{};
 
     constexpr void add(const char* family_name) { family = family_name; }
     constexpr void add(Trait trait) { traits = traits | trait; }
@@ -66,6 +68,7 @@ struct ModelInfo {
     constexpr void add(HyperStreams n) { hyper_streams = detail::field(n); }
     constexpr void add(HyperRank n) { hyper_rank = detail::field(n); }
     constexpr void add(DraftLayers n) { draft_layers = detail::field(n); }
+    constexpr void add(OriginalContext n) { original_context = Tokens{value_of(n)}; }
     constexpr void add(ExtendedContext n) { extended_context = Tokens{value_of(n)}; }
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }

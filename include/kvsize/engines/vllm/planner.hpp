@@ -127,7 +127,8 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
 
     Allocation result;
     const Tokens derived = detail::derived_max_len(model);
-    const Tokens default_len = derived != Tokens{0} ? derived : Tokens{2048};
+    Tokens default_len = derived != Tokens{0} ? derived : Tokens{2048};
+    if (model.original_context != Tokens{0}) default_len = model.original_context;  // LongRoPE costs quality when short
     result.max_model_len = settings.max_model_len != Tokens{0} ? settings.max_model_len : default_len;
     if (detail::any_above(detail::max_setting, value_of(result.max_model_len), value_of(settings.batched_tokens()),
                           value_of(settings.block_size))) {
@@ -154,7 +155,9 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
     if (groups.has_state && groups.has_attention && !settings.hybrid_manager) {
         result.refusal = "a model with attention and recurrent state needs the hybrid cache manager";
     }
-    if (derived != Tokens{0} && result.max_model_len > detail::greater(derived, model.context)) {
+    if (settings.dtype == f16 && model.family_in("gemma2 gemma3 glm4"))
+        result.refusal = "this model is unstable in float16";
+    if (derived != Tokens{0} && result.max_model_len > derived) {
         result.refusal = "max-model-len is past the model's context";
     }
     return result;

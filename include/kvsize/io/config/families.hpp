@@ -300,7 +300,7 @@ inline constexpr Family rows[] = {
     {"exaone",          {}, T::none, {}, {"num_hidden_layers:num_layers,num_hidden_layers"}},
     {"internlm2",       {}, T::fused_qkv | T::qkv_bias | T::output_bias, {{"bias", T::qkv_bias | T::output_bias}}, {implied_head}},
     {"qwen",            {}, T::fused_qkv | T::qkv_bias, {{"no_bias", T::output_bias | T::mlp_bias, true}},
-        {"head_dim:kv_channels num_key_value_heads: width_of_both_halves:=true"}},
+        {"head_dim:kv_channels num_key_value_heads: width_of_both_halves:=true model_max_length:seq_length"}},
     {"chatglm",         {}, T::fused_qkv | T::fused_gate_up, {{"add_qkv_bias", T::qkv_bias}, {"add_bias_linear", all_biases}},
         {"vocab_size:padded_vocab_size num_hidden_layers:num_layers intermediate_size:ffn_hidden_size head_dim:kv_channels "
          "max_position_embeddings:seq_length num_key_value_heads:multi_query_group_num=1 multi_query_attention"}},

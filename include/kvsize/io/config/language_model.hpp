@@ -19,6 +19,7 @@ public:
         s_.declare(
             "sliding_window attention_chunk_size layer_types per_layer_config rope:rope_scaling,rope_parameters "
             "model_max_length");
+        s_.declare("original_max_position_embeddings");
         const Family::Shape shape = use_defaults ? family.shape : Family::Shape{};
         const std::pair<std::string_view, std::uint32_t> defaults[] = {{"vocab_size", shape.vocab},
                                                                        {"hidden_size", shape.hidden},
@@ -94,6 +95,7 @@ private:
                 reach = whole_number_of(member(rope, "original_max_position_embeddings")).value_or(reach);
             reach = static_cast<std::uint64_t>(lesser(static_cast<double>(reach) * factor.get<double>(), 1e18));
         }
+        if (type == "longrope") model_.add(OriginalContext{s_.amount("original_max_position_embeddings")});
         if (reach != value_of(model_.context) && reach <= ~std::uint32_t{0}) model_.extended_context = Tokens{reach};
     }
 

@@ -1,6 +1,7 @@
 // The names, globs and regular expressions by which a quantization_config picks modules.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <cstdint>
 #include <map>
@@ -87,7 +88,7 @@ public:
     static constexpr std::size_t role_count = static_cast<std::size_t>(Role::buffer) + 1;
     static constexpr int unchosen = -1;
 
-    explicit ModuleChoices(std::uint32_t depth) : depth_(depth), choices_((depth + 1) * role_count, unchosen) {}
+    explicit ModuleChoices(std::uint32_t depth) : depth_(depth), cells_((depth + 1) * role_count) {}
 
     // False if the pattern is not understood, or the patterns are more work than any real list.
     bool choose(std::string_view pattern, int choice) {
@@ -99,14 +100,33 @@ public:
                            [&](const std::string& glob) { return choose_glob(glob, choice); });
     }
 
-    int choice(const Tensor& tensor) const {
-        return choices_[lesser(tensor.layer, depth_) * role_count + static_cast<std::size_t>(tensor.role)];
+    int choice(const Tensor& tensor) const { return cell(tensor).choice; }
+
+    // A layer's experts are one tensor here, so a list must treat them alike.
+    bool names_some_experts(const Tensor& tensor) const {
+        return is_expert_matrix(tensor.role) && cell(tensor).numbered_experts != 0 &&
+               cell(tensor).numbered_experts < tensor.count;
     }
 
     bool names_tower = false;
 
 private:
     using Roles = std::bitset<role_count>;
+
+    struct Cell {
+        int choice = unchosen;
+        std::uint32_t numbered_experts = 0;
+    };
+
+    const Cell& cell(const Tensor& tensor) const {
+        return cells_[lesser(tensor.layer, depth_) * role_count + static_cast<std::size_t>(tensor.role)];
+    }
+
+    static bool numbers_an_expert(std::string_view glob) {
+        const std::size_t at = glob.find("experts.");
+        glob.remove_prefix(at == std::string_view::npos ? glob.size() : at + 8);
+        return whole_number(take_word(glob, '.')).has_value();
+    }
 
     bool choose_glob(std::string_view glob, int choice) {
         const std::size_t at = glob.find("layers.");
@@ -124,12 +144,15 @@ private:
         }
         const Roles roles =
             roles_of(glob, ends_with(layer, "*") && !starts_with(glob, ".") && at != std::string_view::npos);
+        const bool numbered = numbers_an_expert(glob);
         const std::optional<std::uint64_t> only = whole_number(layer);
         const std::uint32_t rows = depth_ + (at == std::string_view::npos ? 1 : 0);
         for (std::uint64_t i = only.value_or(0); i < rows && i <= only.value_or(rows); ++i) {
             if (!only && !glob_matches(layer, std::to_string(i))) continue;
             for (std::size_t role = 0; role < role_count; ++role) {
-                if (roles[role]) choices_[static_cast<std::size_t>(i) * role_count + role] = choice;
+                if (!roles[role]) continue;
+                Cell& picked = cells_[static_cast<std::size_t>(i) * role_count + role];
+                picked = {choice, numbered ? picked.numbered_experts + 1 : 0};
             }
         }
         return roles_by_glob_.size() <= 1024 && (only || ++wildcards_ <= 4096);
@@ -140,7 +163,8 @@ private:
         std::string key = open_start ? "*" : "*.";
         for (const std::string_view part : split(glob, '.')) {
             const bool expert_number = ends_with(key, "experts.") && (part == "*" || whole_number(part));
-            if (!part.empty() && !expert_number && part != "weight") key.append(part).append(".");
+            const bool last_star = part == "*" && part.data() + 1 == glob.data() + glob.size();
+            if (!part.empty() && !expert_number && !last_star && part != "weight") key.append(part).append(".");
         }
         const auto [entry, fresh] = roles_by_glob_.try_emplace(key + "*");
         if (!fresh) return entry->second;
@@ -159,7 +183,7 @@ private:
     }
 
     std::uint32_t depth_;
-    std::vector<int> choices_;
+    std::vector<Cell> cells_;
     std::map<std::string, Roles> roles_by_glob_;
     std::size_t regexes_ = 0;
     std::size_t wildcards_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,15 +28,15 @@ public:
         if (text_of(member(root, "expert_dtype")) == "fp4") choose("experts", unconfirmed(packings::mxfp4));
         for (const char* key :
              {"modules_to_not_convert", "ignore", "ignored_layers", "exclude_modules", "llm_int8_skip_modules"}) {
-            for (const Json& pattern : member(config, key)) choose(text_of(pattern), {});
+            for (const Json& pattern : member(config, key)) choose(leaves_alone(text_of(pattern)), {});
         }
     }
 
-    // Why the weights cannot be worked out; empty if they can.
+    // Why weigh() gave nothing.
     const std::string& obstacle() const { return obstacle_; }
     std::string name() const { return *base_.name != '\0' ? base_.name : method_; }
 
-    Weights weigh(const ModelView& model, const Precision& plain) const {
+    std::optional<Weights> weigh(const ModelView& model, const Precision& plain) {
         Weights weights;
         weights.complete = !model.has(Trait::unmodelled_tower);
         // A tower is counted unquantized, which is only certain where the lists say so.
@@ -46,10 +47,12 @@ public:
             const bool can_pack = is_linear(tensor.role) || tensor.role == Role::head ||
                                   (method_ == "mlx" && tensor.role <= Role::router);
             if (choice != ModuleChoices::unchosen && can_pack) packing = &packings_[static_cast<std::size_t>(choice)];
+            if (choices_.names_some_experts(tensor)) give_up("the lists name some of a layer's experts, but not all");
             const bool packed = packing != nullptr && packing->bits != 0;
             weights.estimated = weights.estimated || (packed && !packing->confirmed);
             weights.add(model, tensor, packed ? packing->bytes(tensor) : plain_bytes(tensor, plain));
         });
+        if (!obstacle_.empty()) return std::nullopt;
         return weights;
     }
 
@@ -57,6 +60,12 @@ private:
     static Packing unconfirmed(Packing packing) {
         packing.confirmed = false;
         return packing;
+    }
+
+    // AWQ's patterns match anywhere in a name. "gate" is left whole: those that list it call their experts' gates w1.
+    std::string leaves_alone(std::string_view pattern) const {
+        const bool anywhere = method_ == "awq" && !pattern.empty() && !ends_with(pattern, "gate");
+        return anywhere ? "*" + std::string(pattern) + "*" : std::string(pattern);
     }
 
     void give_up(const std::string& why) {
@@ -183,10 +192,14 @@ private:
             if (!group.is_object()) give_up("config_groups has " + describe(group) + " for a group");
             const Packing packing = group_packing(member(group, "weights"));
             for (const Json& target : member(group, "targets")) {
-                if (text_of(target) == "Linear") {
+                const std::string_view name = text_of(target);
+                if (name == "Linear") {
                     base_ = packing;
+                    if (config_.contains("ignore")) choose("lm_head", packing);  // it is a Linear too, unless listed
+                } else if (lower_case(name.substr(0, 1)) != name.substr(0, 1)) {
+                    give_up("the target class " + excerpt(name) + " is not supported");
                 } else {
-                    choose(text_of(target), packing);
+                    choose(name, packing);
                 }
             }
         }

@@ -1,7 +1,9 @@
 // The header of a GGUF file, versions 2 and 3.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -167,6 +169,15 @@ private:
         }
     }
 
+    // llama.cpp loads files that hold a count as a float, where it does not read that key.
+    void read_whole_float(GgufHeader::Value& value) {
+        const auto bits = read<std::uint32_t>();
+        float number = 0;
+        std::memcpy(&number, &bits, sizeof number);
+        if (number >= 0 && number < 1e7F && !(std::floor(number) < number))
+            value.integers.push_back(static_cast<std::int64_t>(number));
+    }
+
     void read_items(Type type, std::uint64_t count, GgufHeader::Value& value, int nesting) {
         if (!has_room(count, widths[type])) return;
         if (type == array) {
@@ -183,6 +194,8 @@ private:
             if (length > max_gguf_name) skip(length, 1);
         } else if (type == string) {
             skip_strings(count);
+        } else if (type == float32 && nesting == 0) {
+            read_whole_float(value);
         } else if (type == float32 || type == float64 || count > max_layers || nesting > 1) {
             skip(count, widths[type]);
         } else {
