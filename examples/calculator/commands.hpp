@@ -26,17 +26,17 @@ Hardware hardware_of(const Arguments& arguments);
 // The arithmetic of the generic layout, and where its inputs came from.
 std::string explain(const Source& source, const CachePrecision& precision, Tokens context);
 
-// Suggests the first of `formats` that is smaller than the source's and that `fits(const Weights&)`.
+// Suggests the first of `formats` that is smaller than the source's and that `fits(const Weights&)`, if any does.
 template <class Fits>
-void suggest_weights(const Source& source, std::initializer_list<const char*> formats, Fits fits,
-                     std::vector<std::string>& remedies) {
+bool suggest_weights(const Source& source, std::initializer_list<const char*> formats, Fits fits,
+                     std::vector<std::string>& remedies, const std::string& flag = "--weights") {
     for (const char* name : formats) {
         const Result<Weights> smaller = source.file.weigh(parse_format(name).format);
         if (!smaller || smaller->loaded() >= source.file.weights->loaded() || !fits(*smaller)) continue;
-        remedies.push_back(std::string("Smaller weights: --weights ") + name + " (" +
-                           SizeText(smaller->loaded()).c_str() + ")");
-        return;
+        remedies.push_back("Smaller weights: " + flag + " " + name + " (" + SizeText(smaller->loaded()).c_str() + ")");
+        return true;
     }
+    return false;
 }
 
 }  // namespace calculator

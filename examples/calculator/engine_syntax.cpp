@@ -11,6 +11,7 @@ Syntax llama_server_syntax() {
         "What llama.cpp allocates. Paste llama-server's flags, long or short, and add\n"
         "--gpu. With --gpu and no -ngl, it finds the best offload.\n",
         {{"--model -m", "MODEL", "-m: GGUF, config.json, folder or catalogue name"},
+         {"--hf-repo -hf -hfr", "REPO", "-hf: refused, since nothing is downloaded"},
          {"--gpu", "NAME|SIZE[,...]", "the cards"},
          {"--weights", "MIX", "Q4_K_M, Q8_0...: the size before a download"},
          {"--ctx-size -c", "N", "-c: over all slots; default: trained"},
@@ -105,6 +106,8 @@ Syntax vllm_serve_syntax() {
          {"--disable-hybrid-kv-cache-manager", "", "", "--no-disable-hybrid-kv-cache-manager"},
          {"--enforce-eager", "", "", "--no-enforce-eager"},
          {"--language-model-only", "", ""},
+         {"--hf-overrides", "JSON", "of the context and RoPE only"},
+         {"--rope-scaling", "JSON", ""},
          as_flag,
          json_flag},
         "Examples:\n"
@@ -131,8 +134,8 @@ Syntax vllm_serve_syntax() {
         "--served-model-name --api-key",
 
         "--speculative-config -sc --speculative-model --num-speculative-tokens --enable-lora --lora-modules --max-loras "
-        "--max-lora-rank --cpu-offload-gb --kv-offloading-size --kv-offloading-backend --kv-transfer-config --hf-overrides "
-        "--rope-scaling --disable-sliding-window --no-enable-chunked-prefill --num-gpu-blocks-override --enable-eplb "
+        "--max-lora-rank --cpu-offload-gb --kv-offloading-size --kv-offloading-backend --kv-transfer-config "
+        "--disable-sliding-window --no-enable-chunked-prefill --num-gpu-blocks-override --enable-eplb "
         "--prefill-context-parallel-size -pcp --compilation-config -cc --attention-backend --mamba-block-size --config "
         "--limit-mm-per-prompt --mm-encoder-tp-mode --revision"};
 }

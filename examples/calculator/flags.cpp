@@ -26,7 +26,7 @@ Words respelled(const Syntax& syntax, const Words& given, CLI::App& app) {
         const std::string value = word.substr(name.size());
         std::replace(name.begin(), name.end(), '_', '-');
         if (among(name.substr(0, name.find('.')), syntax.refused))
-            throw InputError(name + " changes the memory needed, and is not modelled");
+            throw InputError(name + " changes the memory needed, and is not modelled; leave it out to size the rest");
         for (const Flag& flag : syntax.flags) {
             if (among(name, flag.undone_by))
                 words.erase(std::remove(words.begin(), words.end(), first_name(flag.names)), words.end());
@@ -39,7 +39,11 @@ Words respelled(const Syntax& syntax, const Words& given, CLI::App& app) {
         }
         const bool is_switch = among(name, syntax.skipped_switches);
         const bool is_list = among(name, syntax.skipped_lists);
-        if (!is_switch && !is_list && !among(name, syntax.skipped_options)) continue;
+        if (!is_switch && !is_list && !among(name, syntax.skipped_options)) {
+            if (starts_with(name, "-h") && name != "-h")
+                throw InputError("unknown flag " + name);  // and not -h with a tail
+            continue;
+        }
         if (!starts_with(name, "--")) name.insert(0, "--short");
         words.back() = name + value;
         if (!declared.insert(name).second) continue;

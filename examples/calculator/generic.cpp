@@ -207,6 +207,10 @@ void add_plan(Report& report, const Arguments& arguments, bool plain) {
     }
     if (arguments.has("--explain")) report.explanation = explain(report.source, deployment.precision, report.context);
     if (hardware.cards.empty()) return;
+    if (!file.gguf_tensors.empty() && !deployment.reserve_given) {
+        report.notes.emplace_back(
+            "This reserve is a serving engine's. llama.cpp needs less: ask `kvsize llama.cpp -m`.");
+    }
     if (!file.weights && !plain) {
         report.notes.emplace_back("There is no verdict without the weights; --weights FORMAT assumes some.");
         return;

@@ -81,6 +81,9 @@ Gpus gpus_of(const Arguments& arguments, const std::vector<Card>& cards, Offload
 
 // llama.cpp loads GGUF, whatever the source is.
 Source open_as_gguf(const Arguments& arguments) {
+    if (arguments.has("--hf-repo"))
+        throw InputError(
+            "-hf: nothing is downloaded; give the file with -m, or a catalogue name with -m and --weights");
     if (!arguments.has("--model")) throw InputError("name a model with -m");
     Source source = open_model(arguments.text("--model"), arguments);
     require_architecture(source);
@@ -130,8 +133,10 @@ struct Question {
 };
 
 void add_remedies(Report& report, const Question& q) {
-    if (report.max_context.value_or(0) != 0)
-        report.remedies.push_back("A shorter context: -c " + std::to_string(*report.max_context));
+    Model extended = q.source.file.model;  // a context that was asked for can be past the trained one
+    extended.context = q.settings.context;
+    const Tokens shorter = checked_value(max_context(extended, q.weights, q.settings, q.gpus, q.offload));
+    if (shorter != Tokens{0}) report.remedies.push_back("A shorter context: -c " + std::to_string(value_of(shorter)));
     Settings eight_bits = q.settings;
     eight_bits.keys = eight_bits.values = q8_0;
     if (q.fits(q.weights, eight_bits)) report.remedies.emplace_back("An 8-bit cache: -ctk q8_0 -ctv q8_0");
@@ -173,10 +178,17 @@ void add_verdict(Report& report, const Question& q, const Offload& asked, const 
         report.answer +=
             "It is " + size_text(allocation.shortfall) + " over, with the margin of " + size_text(q.gpus.margin) + ".";
         add_remedies(report, q);
+        return;
+    }
+    const std::string placed =
+        asked.gpu_layers == all_layers && asked.cpu_moe == 0 ? "With every layer offloaded" : "With this offload";
+    const std::uint64_t streams = q.settings.unified ? 1 : value_of(q.settings.slots);
+    const Tokens trained = q.source.file.model.default_context();
+    if (*report.max_context == value_of(trained) * streams) {
+        report.answer +=
+            placed + ", there is room for the whole trained context of " + grouped(value_of(trained)) + ".";
     } else if (*report.max_context != 0) {
-        report.answer += std::string("The longest context ") +
-                         (asked.gpu_layers == all_layers ? "with every layer offloaded" : "with this offload") +
-                         " is " + grouped(*report.max_context) + ".";
+        report.answer += placed + ", the longest context is -c " + std::to_string(*report.max_context) + ".";
     }
 }
 
@@ -208,6 +220,7 @@ void add_sizes(Report& report, const Question& q, const Allocation& allocation, 
     report.figures.push_back({"compute_bytes", "Compute buffers", allocation.compute, true});
     report.figures.push_back({"shortfall_bytes", "", {}});
     if (has_cards) report.figures.back().value = allocation.shortfall;
+    if (has_cards) report.notes.push_back("Each card keeps a margin of " + size_text(q.gpus.margin) + " free (-fitt).");
     if (s.projector != Bytes{0})
         report.notes.emplace_back("The projector's weights are counted, but not its own compute buffer.");
 }

@@ -10,9 +10,13 @@ namespace {
 
 int run(const calculator::Words& words) {
     using namespace calculator;
-    constexpr std::pair<std::string_view, int (*)(const Words&)> commands[] = {
-        {"transformers", run_transformers}, {"llama.cpp", run_llama_cpp}, {"vllm", run_vllm},
-        {"compare", run_compare},           {"list", run_list},           {"emit", run_emit}};
+    constexpr std::pair<std::string_view, int (*)(const Words&)> commands[] = {{"transformers", run_transformers},
+                                                                               {"llama.cpp", run_llama_cpp},
+                                                                               {"llama-server", run_llama_cpp},
+                                                                               {"vllm", run_vllm},
+                                                                               {"compare", run_compare},
+                                                                               {"list", run_list},
+                                                                               {"emit", run_emit}};
     if (words.empty()) return run_generic({"--help"});
     for (const auto& [name, command] : commands) {
         if (words[0] == name) return command({words.begin() + 1, words.end()});

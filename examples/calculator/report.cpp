@@ -55,7 +55,7 @@ int deliver(Report& report, const Arguments& arguments) {
     if (report.refusal != nullptr)
         report.notes.insert(report.notes.begin(), report.engine + " would not start: " + report.refusal + ".");
     const bool json = arguments.has("--json");
-    if (json && report.weights && !report.source.whole_file) {
+    if (json && report.weights && !report.source.file.stored) {
         report.notes.emplace_back("stored_bytes needs the weight files, which can also hold draft layers and copies.");
     }
     print(json ? as_json(report) : as_text(report, wants_colour()));

@@ -27,6 +27,7 @@ struct Figure {
     std::string label;  // empty: for JSON only
     std::variant<std::monostate, Bytes, std::uint64_t, double, std::string> value;
     bool estimate = false;
+    const char* unit = "";
 };
 
 struct Report {

@@ -45,12 +45,11 @@ std::string as_json(const Report& report) {
     json["parameters"] = {{"text", when(counted, parameters.text)},
                           {"total", when(counted && parameters.complete, parameters.total)},
                           {"active", when(counted, parameters.active)}};
-    json["weights"] = {
-        {"bytes", or_null(report.weights)},
-        {"stored_bytes", file.weights && report.source.whole_file ? Json(file.weights->stored()) : Json()},
-        {"complete", file.weights && file.weights->complete},
-        {"estimated", file.weights && file.weights->estimated},
-        {"format", when(file.weights.has_value(), file.format)}};
+    json["weights"] = {{"bytes", or_null(report.weights)},
+                       {"stored_bytes", or_null(file.stored)},
+                       {"complete", file.weights && file.weights->complete},
+                       {"estimated", file.weights && file.weights->estimated},
+                       {"format", when(file.weights.has_value(), file.format)}};
     json["cache"] = {{"bytes", when(report.kv.has_value(), report.kv.value_or(Bytes{0}) + report.state)},
                      {"kv_bytes", or_null(report.kv)},
                      {"state_bytes", when(report.kv.has_value(), report.state)}};

@@ -42,8 +42,8 @@ private:
         }
         std::string sizes;
         if (report_.kv) sizes = size_text(*report_.kv + report_.state) + " of cache";
-        if (report_.weights)
-            sizes += (sizes.empty() ? "" : " and ") + size_text(*report_.weights) + " of weights" + scope;
+        if (const auto size = report_.weights)
+            sizes += (sizes.empty() ? "" : " and ") + size_text(*size) + " of weights" + scope;
         return paint(wrapped(sizes + ". " + report_.answer), bold);
     }
 
@@ -73,7 +73,8 @@ private:
 
     static std::string figure_row(const Figure& figure) {
         if (const auto* size = std::get_if<Bytes>(&figure.value)) return size_row(figure.label, *size);
-        if (const auto* count = std::get_if<std::uint64_t>(&figure.value)) return row(figure.label, grouped(*count));
+        if (const auto* count = std::get_if<std::uint64_t>(&figure.value))
+            return row(figure.label, grouped(*count), figure.unit);
         if (const auto* ratio = std::get_if<double>(&figure.value)) return row(figure.label, fixed(*ratio, 2) + "x");
         return "";
     }

@@ -70,16 +70,40 @@ void Source::use_format(const NamedFormat& format) {
     file.weights = checked_value(file.weigh(format.format));
     file.format = format.name;
     file.quantized = format.format.kind != WeightFormat::Kind::uniform;
-    whole_file = format.format.kind == WeightFormat::Kind::mix;
+    file.stored.reset();
+    if (format.format.kind == WeightFormat::Kind::mix) file.stored = file.weights->stored();
     file.weight_notes.clear();
 }
 
 Source open_model(const std::string& model, const Arguments& arguments) {
     Source source = find_model(model, {arguments.text("--as"), run_on_all_cores});
     source.name = printable(source.name);
-    source.whole_file = source.file.measured;
+
     if (arguments.has("--weights")) source.use_format(parse_format(arguments.text("--weights")));
     return source;
+}
+
+void override_context(Source& source, const Arguments& arguments) {
+    Model& model = source.file.model;
+    for (const std::string flag : {"--hf-overrides", "--rope-scaling"}) {
+        if (!arguments.has(flag)) continue;
+        const std::string text =
+            flag == "--rope-scaling" ? "{\"rope_scaling\": " + arguments.text(flag) + "}" : arguments.text(flag);
+        ByteSource bytes{std::string_view(text)};
+        const Loaded<detail::Json> overrides = detail::read_json_object(bytes);
+        if (!overrides) throw InputError(flag + ": " + overrides.error().message);
+        const detail::Json& settings = overrides->size() == 1 ? detail::text_config_of(*overrides) : *overrides;
+        if (const auto trained = detail::whole_number_of(detail::member(settings, "max_position_embeddings")))
+            model.context = Tokens{*trained};
+        for (const auto& [key, value] : settings.items()) {
+            if (!detail::among(key, "rope_scaling rope_parameters rope_theta max_position_embeddings")) {
+                throw InputError(flag + ": " + detail::excerpt(key) +
+                                 " is not modelled; put it in a copy of config.json");
+            }
+            if (value.is_object())
+                model.extended_context = Tokens{detail::scaled_context(value, value_of(model.context))};
+        }
+    }
 }
 
 std::string model_argument(const Arguments& arguments) {

@@ -10,7 +10,6 @@ namespace calculator {
 struct Source {
     std::string name;  // printable
     ModelFile file;
-    bool whole_file = false;  // the stored size is known, not only the loaded one
 
     // Replaces the weights with those of another format.
     void use_format(const NamedFormat& format);
@@ -22,6 +21,9 @@ inline constexpr Flag weights_flag{"--weights", "FORMAT", "bf16, fp8, awq, Q4_K_
 
 // A path, `-`, a hub id in the local cache, or a catalogue name. It applies --as and --weights.
 Source open_model(const std::string& model, const Arguments& arguments);
+
+// Applies the JSON of vLLM's --rope-scaling, or of an --hf-overrides that changes only the context.
+void override_context(Source& source, const Arguments& arguments);
 
 // The one positional argument.
 std::string model_argument(const Arguments& arguments);

@@ -105,13 +105,14 @@ std::vector<Card> cards_of(const Arguments& arguments) {
     std::vector<Card> cards;
     const std::string list = arguments.text("--gpu");
     for (const std::string_view text : detail::split(list, ',')) {
-        if (find_named(gpu_names, text) == nullptr && number_and_unit(text).first >= 0) {
+        if (const Named<Gpu>* known = find_named(gpu_names, text)) {
+            cards.push_back({known->name, known->value.memory});
+        } else if (number_and_unit(text).first >= 0) {
             const Bytes size = parse_size("--gpu", text);
             if (size == Bytes{0}) refuse("--gpu", text, "is not the size of a card");
             cards.push_back({size_text(size) + " card", size});
         } else {
-            const Gpu& gpu = look_up(gpu_names, "--gpu", text).value;
-            cards.push_back({gpu.name, gpu.memory});
+            refuse("--gpu", text, "is not known; give its size, such as 12GiB, or " + hint(gpu_names, text));
         }
     }
     if (arguments.has("--gpu") && cards.empty()) refuse("--gpu", list, "names no GPU");
@@ -136,6 +137,12 @@ std::optional<ModelFile> catalog_model(std::string_view name) {
     return file;
 }
 
-std::string model_suggestion(std::string_view name) { return hint(catalog, name); }
+std::string model_suggestion(std::string_view name) {
+    const std::string lower = detail::lower_case(name);
+    const auto named = [&](const char* format) { return detail::contains(lower, format); };
+    const bool quantized =
+        named("awq") || named("gptq") || named("fp8") || named("fp4") || named("gguf") || named("bit");
+    return hint(catalog, name) + (quantized ? " (--weights gives the size of a quantized one)" : "");
+}
 
 }  // namespace calculator

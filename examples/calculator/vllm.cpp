@@ -50,7 +50,8 @@ Settings settings_of(const Arguments& arguments, const ModelFile& file, const st
         throw InputError("--data-parallel-size changes the memory needed, and is not modelled");
 
     if (cards.size() > 1 && cards.size() != s.split.ranks())
-        throw InputError("--gpu: give one card for all ranks, or one for each rank");
+        throw InputError("--gpu names " + counted(cards.size(), "card") + ", but -tp and -pp make " +
+                         counted(s.split.ranks(), "rank"));
     if (!cards.empty()) {
         const Card& smallest = *std::min_element(cards.begin(), cards.end(),
                                                  [](const Card& a, const Card& b) { return a.memory < b.memory; });
@@ -70,9 +71,12 @@ void apply_loading_flags(Source& source, const Arguments& arguments, const Setti
     ModelFile& file = source.file;
     if (!file.weights) return;
     if (arguments.has("--quantization") && !file.quantized) {
-        if (choice_of(arguments, "--quantization", "fp8 bitsandbytes none") != "none") {
-            source.use_format(parse_format(arguments.text("--quantization") == "fp8" ? "fp8" : "bnb4"));
+        const std::string method = detail::lower_case(arguments.text("--quantization"));
+        if (!detail::among(method, "fp8 bitsandbytes none")) {
+            throw InputError("--quantization " + method +
+                             " needs a quantized checkpoint; name one, or size one with --weights");
         }
+        if (method != "none") source.use_format(parse_format(method == "fp8" ? "fp8" : "bnb4"));
     } else if (settings.dtype == f32 && !file.quantized) {
         source.use_format({"f32", f32});
     }
@@ -87,7 +91,7 @@ void add_figures(Report& report, const Allocation& a, const Settings& settings, 
     const bool estimate = settings.kv_cache_memory == Bytes{0};
     report.figures = {{"available_bytes", "Available, each GPU", a.available, estimate},
                       {"num_blocks", "Blocks", a.num_blocks, estimate},
-                      {"kv_cache_tokens", "GPU KV cache size", value_of(a.kv_cache_tokens), estimate},
+                      {"kv_cache_tokens", "GPU KV cache size", value_of(a.kv_cache_tokens), estimate, "tokens"},
                       {"max_concurrency", "Maximum concurrency", a.max_concurrency, estimate},
                       {"decoding_at_once", "Decoding at once", value_of(a.decoding_at_once), estimate},
                       {"max_len_that_fits", "", value_of(a.max_len_that_fits), estimate}};
@@ -138,10 +142,13 @@ void add_remedies(Report& report, const Weights& weights, const Settings& settin
         suggest("Fewer sequences: --max-num-seqs " + std::to_string(a.num_blocks),
                 [&](Settings& s) { s.max_num_seqs = Sequences{a.num_blocks}; });
     suggest("An 8-bit cache: --kv-cache-dtype fp8", [](Settings& s) { s.kv_type = KvType::fp8; });
-    if (report.weights)
-        suggest_weights(
-            report.source, {"fp8", "awq"}, [&](const Weights& smaller) { return starts(smaller, settings); },
-            report.remedies);
+    suggest("More of the card: --gpu-memory-utilization 0.95", [](Settings& s) { s.gpu_memory_utilization = 0.95; });
+    if (report.weights) {
+        const auto fits = [&](const Weights& smaller) { return starts(smaller, settings); };
+        const bool on_loading = !report.source.file.quantized &&
+                                suggest_weights(report.source, {"fp8"}, fits, report.remedies, "--quantization");
+        if (!on_loading) suggest_weights(report.source, {"awq"}, fits, report.remedies);
+    }
     for (std::uint32_t ranks = settings.split.tensor + 1; ranks <= 64; ++ranks) {
         if (suggest("More GPUs: --tensor-parallel-size " + std::to_string(ranks),
                     [&](Settings& s) { s.split.tensor = ranks; }))
@@ -183,6 +190,7 @@ int run_vllm(const Words& words) {
     Source source = open_model(by_flag ? arguments->text("--model") : model_argument(*arguments), *arguments);
     require_architecture(source);
     const ModelFile& file = source.file;
+    override_context(source, *arguments);
     Settings settings = settings_of(*arguments, file, cards);
     apply_loading_flags(source, *arguments, settings);
 

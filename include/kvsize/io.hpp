@@ -34,9 +34,15 @@ inline Loaded<ModelFile> load_config(ByteSource& source, const std::filesystem::
 // The architecture comes from the config.json in `folder`, if there is one.
 inline Loaded<ModelFile> model_from_totals(const CheckpointTotals& totals, const std::filesystem::path& folder,
                                            const LoadOptions& options) {
+    // Some whole models carry adapters, but not as much of them as this.
+    if (totals.adapters > divide_up(totals.stored(), 4)) {
+        const LoadError error{"the safetensors are a LoRA adapter; give its base model"};
+        return folder.empty() ? error : in_file(folder, error);
+    }
     const std::filesystem::path path = folder / "config.json";
     if (folder.empty() || !exists_at(path)) {
         ModelFile file;
+        file.stored = totals.stored();
         file.notes.emplace_back("The cache is not known: there is no config.json beside the weights.");
         totals.apply(file);
         return file;
@@ -44,6 +50,7 @@ inline Loaded<ModelFile> model_from_totals(const CheckpointTotals& totals, const
     ByteSource source(path);
     Loaded<ModelFile> file = load_config(source, path, options);
     if (!file) return file;
+    file->stored = totals.stored();
     if (const std::uint32_t absent = totals.first_absent_layer(); absent < file->model.depth()) {
         file->weight_notes.push_back("The safetensors hold nothing of layer " + std::to_string(absent) +
                                      ", so they are not the whole model; the weights are worked out from config.json.");

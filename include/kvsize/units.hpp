@@ -76,10 +76,10 @@ constexpr Result<std::size_t> to_size(Bytes size) {
 }
 
 namespace detail {
-template <std::uint64_t bytes_needed, std::uint64_t bytes_available>
+template <std::uint64_t bytes_needed, std::uint64_t bytes_available, std::uint64_t mebibytes_over>
 struct MemoryCheck {
     static_assert(fits(Bytes{bytes_needed}, Bytes{bytes_available}),
-                  "kvsize: does not fit; MemoryCheck<bytes needed, bytes available> has the figures");
+                  "kvsize: does not fit; see MemoryCheck<bytes needed, bytes available, MiB over>");
     static constexpr bool passed = true;
 };
 }  // namespace detail
@@ -87,7 +87,7 @@ struct MemoryCheck {
 // `static_assert(require_fits<need, have>())` fails with both numbers in the compiler's message.
 template <Bytes need, Bytes have>
 constexpr bool require_fits() {
-    return detail::MemoryCheck<value_of(need), value_of(have)>::passed;
+    return detail::MemoryCheck<value_of(need), value_of(have), value_of(divide_up(need - have, 1U << 20U))>::passed;
 }
 
 inline namespace literals {

@@ -39,8 +39,8 @@ int main(int argc, char** argv) {
         gguf.number(".attention.kv_lora_rank", 128)
             .number(".rope.dimension_count", 1)
             .number(".attention.shared_kv_layers", 0);
-        write("gguf_file",
-              add_gguf_layer(gguf.tensor("blk.1.ffn_down_exps.weight", {256, 256, 8}, 12, 294'912), 0).header());
+        for (int i = 0; i < 4; ++i) add_gguf_layer(gguf, i);
+        write("gguf_file", gguf.tensor("blk.1.ffn_down_exps.weight", {256, 256, 8}, 12, 294'912).header());
     }
 
     Safetensors shard;

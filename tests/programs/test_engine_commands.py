@@ -24,9 +24,24 @@ class LlamaCpp(Case):
 
     def test_what_is_not_modelled_is_refused_by_name(self):
         for flags, words in [("--model-draft d.gguf", "--model-draft"), ("--lora a.gguf", "--lora"), ("-xyz", "-xyz"),
+                             ("-hf a/b", "-m"), ("-hxy", "-hxy"),
                              ("-sm row", "'row'"), ("-fa maybe", "'maybe'"), ("-ctk fp8", "q8_0"),
                              ("--weights awq", "GGUF mixes"), ("-ts 1,1 --gpu l4", "more shares")]:
             self.refused(f"llama.cpp -m phi-4 {flags}", words)
+
+    def test_measured_rules_of_families_outside_the_catalogue(self):
+        self.write("gemma3n.json", {"model_type": "gemma3n_text", "num_kv_shared_layers": 5})  # llama.cpp ignores it
+        cache = self.answer("llama.cpp -m gemma3n.json -c 190371 -ub 1024 -np 7 -ctk q8_0 -ctv q8_0")["cache"]
+        self.assertEqual(cache["kv_bytes"], 1_021_640_704)
+        self.write("lfm2.json", {"model_type": "lfm2", "hidden_size": 2048, "num_hidden_layers": 16,
+                                 "full_attn_idxs": [2, 5, 8, 10, 12, 14]})
+        cache = self.answer("llama.cpp -m lfm2.json -c 79536 -ub 1024 -np 5 -ctv q4_0")["cache"]
+        self.assertEqual((cache["kv_bytes"], cache["state_bytes"]), (634_798_080, 819_200))
+
+    def test_gemma_4_holds_its_embedding_twice_without_mmap(self):
+        line = "llama.cpp -m gemma-4-31b"
+        mapped, read = (self.answer(line + flag)["weights"]["bytes"] for flag in ("", " -lm none"))
+        self.assertEqual(read - mapped, 262_144 * 5376 * 2)
 
     def test_the_later_of_two_opposite_switches_wins(self):
         line = "llama.cpp -m phi-4 -ngl 99"
@@ -97,13 +112,21 @@ class Vllm(Case):
         self.assertEqual(self.answer("vllm yarn.json")["model"]["context"], 65536)
         self.kvsize("vllm yarn.json --max-model-len 128K", status=1)
 
+    def test_overrides_can_extend_the_context(self):
+        line = "vllm qwen3-32b --max-model-len 128K"
+        yarn = '{"rope_type": "yarn", "factor": 4.0, "original_max_position_embeddings": 32768}'
+        self.kvsize(line, status=1)
+        self.kvsize(f"{line} --rope-scaling '{yarn}'")
+        self.kvsize(f"{line} --hf-overrides '{{\"rope_parameters\": {yarn}}}'")
+        self.refused(line + """ --hf-overrides '{"num_hidden_layers": 2}'""", "num_hidden_layers")
+
     def test_gemma_refuses_float16(self):
         self.assertFalse(self.answer("vllm gemma-3-1b --dtype half", status=1)["engine"]["starts"])
 
     def test_every_remedy_starts(self):
         line = "vllm llama-3.1-8b --max-model-len 40K --gpu rtx-4090"
         remedies = self.answer(line, status=1)["capacity"]["remedies"]
-        self.assertEqual(len(remedies), 4)
+        self.assertEqual(len(remedies), 5)
         for remedy in remedies:
             self.kvsize(f"{line} {re.search(r'--[^(]+', remedy)[0]}")
 

@@ -120,6 +120,13 @@ TEST_CASE("GGUF: any shard stands for the model, and a missing one is named") {
     check_refused(load_gguf(folder.write("renamed.gguf", shard(Gguf(), 1).file())), "is not named");
 }
 
+TEST_CASE("GGUF: part of a model is not taken for the whole") {
+    Gguf gguf = gguf_metadata("llama");
+    const ModelFile file = must(read(add_gguf_layer(gguf, 1).header()));
+    CHECK_FALSE(file.weights);
+    CHECK(file.stored == Bytes{1024 + 2 * 256 * 896});
+}
+
 TEST_CASE("GGUF: a projector's tensors") {
     const TemporaryFolder folder;
     CHECK(must(load_projector_bytes(
@@ -160,6 +167,7 @@ TEST_CASE("GGUF: bad input is refused by place and cause") {
         {small_gguf().tensor("x", {33}, 8, 0).header(), "does not divide"},
         {small_gguf().tensor("x", {1ULL << 40U, 1ULL << 40U}, 0, 0).header(), "too large"},
         {small_gguf().tensor("x", {1, 1, 1, 1, 1}, 0, 0).header(), "more than 4 dimensions"},
+        {small_gguf().tensor("x", {64}, 0, 32).tensor("y", {8}, 0, 32).header(), "does not begin where"},
         {small_gguf().raw("x", 13, "").header(), "unknown value type 13"},
         {small_gguf().raw("x", 9, nested).header(), "nested"},
         {small_gguf().number(".block_count", 2).header(), "given twice"},

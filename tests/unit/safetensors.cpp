@@ -89,7 +89,7 @@ TEST_CASE("safetensors: part of a model is not taken for the whole") {
     folder.write("config.json", llama_config());
     folder.write("value_head.safetensors", first_shard().file());
     CHECK(weights_at(folder.path()).loaded() == Bytes{16'060'522'496});
-    CHECK_FALSE(must(load_model(folder.path())).measured);
+    CHECK(must(load_model(folder.path())).stored == Bytes{224});
 
     folder.write("config.json", llama_config(R"("num_hidden_layers": 1)"));
     const auto part = folder.write("model-a.safetensors", first_shard().file());
@@ -125,6 +125,7 @@ TEST_CASE("safetensors: bad input is refused by tensor and cause") {
         {Safetensors().tensor("w", "F16", "3", 4).file(), "do not match"},
         {Safetensors().tensor("w", "F16", "-1", 2).file(), "'w' is malformed"},
         {Safetensors().tensor("base.q_proj.lora_A.weight", "F16", "1", 2).file(), "LoRA"},
+        {first_shard().file() + "x", "more data"},
         {entry("3"), "malformed"},
         {entry(R"({"dtype": "U8"})"), "lacks"},
         {entry(R"({"dtype": "U8", "shape": [1], "data_offsets": [4, 5]})"), "gaps"},

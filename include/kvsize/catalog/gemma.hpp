@@ -42,7 +42,7 @@ using Gemma3_4B = Architecture<Hidden{2560}, Vocab{262208}, Tokens{131072},
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{8349696}>,
-    With<family::gemma3, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm, ExtendedContext{1048576}>>;
+    With<family::gemma3, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm>>;
 
 using Gemma3_27B = Architecture<Hidden{5376}, Vocab{262208}, Tokens{131072},
     Repeat<10,
@@ -54,7 +54,7 @@ using Gemma3_27B = Architecture<Hidden{5376}, Vocab{262208}, Tokens{131072},
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{11593728}>,
-    With<family::gemma3, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm, ExtendedContext{1048576}>>;
+    With<family::gemma3, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm>>;
 
 using Gemma4_E4B = Architecture<Hidden{2560}, Vocab{262144}, Tokens{131072},
     Repeat<4,

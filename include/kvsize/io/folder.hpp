@@ -93,13 +93,13 @@ inline Loaded<FileNames> checkpoint_files(const std::filesystem::path& folder) {
                    {"there are several safetensors files, and no index or numbering says which make up the model"});
 }
 
-// The folder's one GGUF model, leaving out projectors; empty if it has none.
+// The folder's one GGUF model, leaving out projectors and draft modules; empty if it has none.
 inline Loaded<std::string> gguf_in(const std::filesystem::path& folder) {
     std::string chosen;
     FileNames series;
     const FileNames present = files_ending(folder, ".gguf");
     for (const std::string& name : present) {
-        if (contains(lower_case(name), "mmproj") || series.count(name) != 0) continue;
+        if (contains(lower_case(name), "mmproj") || starts_with(name, "mtp-") || series.count(name) != 0) continue;
         if (!chosen.empty())
             return in_file(
                 folder, {"there are several GGUF models (" + excerpt(chosen) + ", " + excerpt(name) + "); name one"});

@@ -67,12 +67,21 @@ inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
         if (tensor.role == Role::embedding && tensor.rows <= max_width) model.vocab = field(tensor.rows);
         weights.add(view, tensor, tensor.stored);
     }
+    file.stored = weights.stored();
+    for (std::uint32_t i = 0; i < model.depth(); ++i) {
+        if (weights.layers[i].total() != Bytes{0} || model.layer(i) == Layer{}) continue;
+        file.weight_notes.push_back("The weights are not known: the file holds nothing of layer " + std::to_string(i) +
+                                    ", so it is a draft module or part of a model.");
+        file.weights.reset();
+        file.gguf_tensors.clear();
+        return;
+    }
     if (weights.head == Bytes{0}) model.add(Trait::tied_embeddings);
     if (const auto count = count_parameters(model, {file.gguf_tensors.data(), file.gguf_tensors.size()}))
         file.parameters = *count;
     const auto* commonest = std::max_element(std::begin(header.bytes_by_type), std::end(header.bytes_by_type));
     file.format = std::string("GGUF, mostly ") + ggml_types[commonest - header.bytes_by_type].name;
-    file.quantized = file.measured = true;
+    file.quantized = true;
     if (header.lacks_data)
         file.weight_notes.emplace_back(
             "The tensor data is absent or incomplete; the sizes are those of the tensor table.");

@@ -30,10 +30,10 @@ struct ModelFile {
     // As the source declares them. Empty where they cannot be known, with a note.
     std::optional<Weights> weights;
     std::optional<ParameterCount> parameters;
-    std::string format;  // of the weights, in a word
-    Precision dtype;     // of whatever is not quantized; empty if not declared
+    std::optional<Bytes> stored;  // all tensors in the files, if their headers were read
+    std::string format;           // of the weights, in a word
+    Precision dtype;              // of whatever is not quantized; empty if not declared
     bool quantized = false;
-    bool measured = false;   // the weights come from tensor headers, and so include what is not loaded
     bool fp8_cache = false;  // the checkpoint asks for an 8-bit cache
 
     std::vector<Tensor> gguf_tensors;  // in layer order

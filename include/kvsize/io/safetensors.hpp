@@ -10,6 +10,7 @@
 
 #include "kvsize/io/json.hpp"
 #include "kvsize/io/module_names.hpp"
+#include "kvsize/size_text.hpp"
 
 namespace kvsize::detail {
 
@@ -45,6 +46,7 @@ public:
         all_.add(other.all_);
         elements_ = saturating_add(elements_, other.elements_);
 
+        adapters += other.adapters;
         lacks_data = lacks_data || other.lacks_data;
     }
 
@@ -82,9 +84,12 @@ public:
             if (draft || tied_copy) tensor.section = Section::unused;
             count(tensor, sums_[i]);
         }
-        file.measured = true;
+        if (!file.quantized || !packed) file.format = "safetensors";
         file.quantized = packed;
-        file.format = "safetensors";
+        if (const Bytes left = weights.unused; left != Bytes{0} && !narrowed) {
+            file.weight_notes.push_back(std::string("The files hold ") + SizeText(left).c_str() +
+                                        " more that is not loaded: draft layers, or a copy of a tied head.");
+        }
         if (narrowed) file.dtype = f32;
         if (narrowed)
             file.weight_notes.emplace_back(
@@ -97,6 +102,9 @@ public:
         }
     }
 
+    Bytes stored() const { return all_.bytes; }
+
+    Bytes adapters{};
     bool lacks_data = false;
 
 private:
@@ -218,7 +226,7 @@ private:
             saturating_multiply(entry_.elements, bits) != size * 8) {
             return fail("has data_offsets that do not match its shape and type");
         }
-        if (contains(name_, ".lora_")) return fail("belongs to a LoRA adapter; give its base model");
+        if (contains(name_, ".lora_")) totals_.adapters += Bytes{size};
         data_end = greater(data_end, entry_.offsets[1]);
         data_sum += Bytes{size};
         totals_.add(identify_checkpoint_tensor(name_), dtype_, entry_.elements, Bytes{size});
@@ -251,6 +259,8 @@ inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTo
     if (!Json::sax_parse(text, text + count, &handler)) return LoadError{handler.error};
     if (handler.data_sum != Bytes{handler.data_end})
         return LoadError{"the tensors' data_offsets overlap or leave gaps"};
+    if (source.size().value_or(0) > saturating_add(8 + length, handler.data_end))
+        return LoadError{"the file holds more data than its header describes"};
     totals.lacks_data = totals.lacks_data || (source.size() && *source.size() - 8 - length < handler.data_end);
     return std::nullopt;
 }

@@ -10,6 +10,19 @@
 
 namespace kvsize::detail {
 
+inline std::string_view rope_type(const Json& rope) {
+    return text_of(member(rope, rope.contains("rope_type") ? "rope_type" : "type"));
+}
+
+// Llama 3's and LongRoPE's factors are already part of the trained context; YaRN's applies to the original one.
+inline std::uint64_t scaled_context(const Json& rope, std::uint64_t context) {
+    const Json& factor = member(rope, "factor");
+    if (!factor.is_number() || factor.get<double>() < 1 || among(rope_type(rope), "llama3 longrope su")) return context;
+    if (rope_type(rope) == "yarn")
+        context = whole_number_of(member(rope, "original_max_position_embeddings")).value_or(context);
+    return static_cast<std::uint64_t>(lesser(static_cast<double>(context) * factor.get<double>(), 1e18));
+}
+
 class LanguageModelReader {
 public:
     // Without `use_defaults`, the main dimensions must be in the file.
@@ -83,19 +96,12 @@ private:
         model_.draft_layers = s_.amount("draft_layers");
     }
 
-    // Llama 3's and LongRoPE's factors are already part of max_position_embeddings; YaRN's applies to the original.
     void read_extended_context() {
         std::uint64_t reach = whole_number_of(s_.value("model_max_length")).value_or(value_of(model_.context));
         const Json& all = s_.value("rope");
         const Json& rope = member(all, "full_attention").is_object() ? member(all, "full_attention") : all;
-        const std::string_view type = text_of(member(rope, rope.contains("rope_type") ? "rope_type" : "type"));
-        const Json& factor = member(rope, "factor");
-        if (factor.is_number() && factor.get<double>() >= 1 && !among(type, "llama3 longrope su")) {
-            if (type == "yarn")
-                reach = whole_number_of(member(rope, "original_max_position_embeddings")).value_or(reach);
-            reach = static_cast<std::uint64_t>(lesser(static_cast<double>(reach) * factor.get<double>(), 1e18));
-        }
-        if (type == "longrope") model_.add(OriginalContext{s_.amount("original_max_position_embeddings")});
+        reach = scaled_context(rope, reach);
+        if (rope_type(rope) == "longrope") model_.add(OriginalContext{s_.amount("original_max_position_embeddings")});
         if (reach != value_of(model_.context) && reach <= ~std::uint32_t{0}) model_.extended_context = Tokens{reach};
     }
 

@@ -163,6 +163,7 @@ inline std::uint64_t next_prime(std::uint64_t n) {
 // Each head hashes into a table of its own, whose size is the next prime. `last_prime` carries on between layers.
 inline NgramTable ngram_table_of(const LayerSite& at, std::uint64_t& last_prime) {
     Settings& s = at.s;
+    if (s.value("ple_layer_ids").size() > 16) s.fail("ple_layer_ids", "is past the limit of 16 layers");
     const std::uint32_t length = s.number("ngram_size", s.value("ngram_size"), 2, 8);
     const std::uint32_t heads = greater(length - 1, 1U) * s.count("heads_per_ngram", 16);
     if (last_prime == 0) last_prime = s.count("ngram_vocab_size_base", 1U << 25U) - 1;

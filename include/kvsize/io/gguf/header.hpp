@@ -228,11 +228,12 @@ private:
         if (!ggml_types[type].divides(tensor.columns))
             fail("the block size of a tensor's type does not divide its rows");
         if (tensor.stored > 1024_TiB || offset > value_of(1024_TiB)) fail("a tensor is too large");
-        if (offset % alignment_ != 0) fail("a tensor's offset is not aligned");
+        // ggml insists on this too. It also catches a shape or type that is not that of the data.
+        if (offset != round_up(data_end_, alignment_)) fail("a tensor does not begin where the one before it ends");
         identify_gguf_tensor(place_, tensor);
         header_.tensors.push_back(tensor);
         header_.bytes_by_type[type] += tensor.stored;
-        data_end_ = greater(data_end_, offset + value_of(tensor.stored));
+        data_end_ = offset + value_of(tensor.stored);
     }
 
     ByteSource& source_;
