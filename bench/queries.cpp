@@ -99,15 +99,17 @@ void max_context(benchmark::State& state, const CacheLayout& known) {
 void offload_search(benchmark::State& state, const Model& model) {
     const Weights weights = *weigh(model, gguf::q4_k_m);
     const auto cards = llama_cpp::Gpus{}.add(24_GiB).add(48_GiB).add(12_GiB).add(24_GiB);
-    while (state.KeepRunning())
+    while (state.KeepRunning()) {
         benchmark::DoNotOptimize(llama_cpp::best_offload(model, weights, {Tokens{32'768}}, cards)->gpu_layers);
+    }
 }
 
 void fewest_gpus_search(benchmark::State& state, const Model& model) {
     const Weights weights = *weigh(model, fp8_blocks());
     const Deployment deployment = Deployment{}.add_device(73_GiB);
-    while (state.KeepRunning())
+    while (state.KeepRunning()) {
         benchmark::DoNotOptimize(fewest_gpus(model, weights, {Tokens{65'536}, Sequences{200}}, deployment)->ranks());
+    }
 }
 
 }  // namespace

@@ -14,8 +14,9 @@ namespace {
 
 // libllama reports its buffers only in its log.
 void show_buffers(ggml_log_level /*level*/, const char* line, void* /*user*/) {
-    if (std::strstr(line, "KV buffer size") != nullptr || std::strstr(line, "RS buffer size") != nullptr)
+    if (std::strstr(line, "KV buffer size") != nullptr || std::strstr(line, "RS buffer size") != nullptr) {
         std::cout << line;
+    }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "chart.hpp"
 #include "commands.hpp"
+#include "hardware.hpp"
 #include "text.hpp"
 
 namespace calculator {
@@ -23,8 +24,9 @@ public:
     explicit Comparison(const Arguments& arguments) : hardware_(hardware_of(arguments)), csv_(arguments.has("--csv")) {
         if (hardware_.cards.size() > 1) throw InputError("--gpu: compare takes one card");
         const std::string list = arguments.text("--context", "8k,32k,128k");
-        for (const std::string_view text : detail::split(list, ','))
+        for (const std::string_view text : detail::split(list, ',')) {
             contexts_.push_back(Tokens{parse_count("--context", text)});
+        }
         if (contexts_.empty()) throw InputError("--context names no length");
         sizes_ = {csv_ ? Row{"model", "weight_bytes", "cache_bytes_per_token"} : Row{"", "weights", "a token"}};
         users_ = {{""}};

@@ -33,16 +33,18 @@ std::string attention_steps(const Layer& layer, const LayerCache& cache, const C
     const Attention& a = layer.attention;
     const std::string keys = " x " + element(precision.keys);
     std::string row = grouped(a.key_dim) + " (one vector for K and V)" + keys;
-    if (a.kind == Attention::Kind::latent)
+    if (a.kind == Attention::Kind::latent) {
         row = "(" + grouped(a.latent_rank) + " latent + " + grouped(a.rope_dim) + " rotary)" + keys;
+    }
     if (a.kind == Attention::Kind::heads) {
         row = counted(a.kv_heads, "KV head") + " x (K " + grouped(a.key_dim) + keys + " + V " + grouped(a.value_dim) +
               " x " + element(precision.values) + ")";
     }
     std::string text = step(row + " = " + grouped(value_of(cache.unit.keys + cache.unit.values)) + " B a token");
-    if (layer.indexer)
+    if (layer.indexer) {
         text += step("+ " + grouped(layer.indexer.dim) + " indexer" + keys + " = " +
                      grouped(value_of(cache.unit.index)) + " B an entry");
+    }
     const LayerBytes held = cache.bytes(context);
     const std::string pooled = layer.compression == 0 ? "" : ", and 1 entry for every " + grouped(layer.compression);
     return text + step("x " + counted(value_of(std::min(context, layer.retention.span)), "token") + " kept" + pooled +
@@ -57,9 +59,10 @@ std::string state_steps(const Layer& layer, const LayerCache& cache, const Cache
                      element(precision.convolution) + (layer.ngrams ? ", and the n-gram history" : "") + " = " +
                      size_text(cache.unit.convolution));
     }
-    if (r.state_dim != 0)
+    if (r.state_dim != 0) {
         text += step("state " + grouped(r.width) + " x " + grouped(r.state_dim) + " x " + element(precision.state) +
                      " = " + size_text(cache.unit.state));
+    }
     return text;
 }
 

@@ -25,11 +25,13 @@ Words respelled(const Syntax& syntax, const Words& given, CLI::App& app) {
         std::string name = word.substr(0, word.find('='));
         const std::string value = word.substr(name.size());
         std::replace(name.begin(), name.end(), '_', '-');
-        if (among(name.substr(0, name.find('.')), syntax.refused))
+        if (among(name.substr(0, name.find('.')), syntax.refused)) {
             throw InputError(name + " changes the memory needed, and is not modelled; leave it out to size the rest");
+        }
         for (const Flag& flag : syntax.flags) {
-            if (among(name, flag.undone_by))
+            if (among(name, flag.undone_by)) {
                 words.erase(std::remove(words.begin(), words.end(), first_name(flag.names)), words.end());
+            }
         }
         const auto known =
             std::find_if(syntax.flags.begin(), syntax.flags.end(), [&](const Flag& f) { return among(name, f.names); });
@@ -40,8 +42,9 @@ Words respelled(const Syntax& syntax, const Words& given, CLI::App& app) {
         const bool is_switch = among(name, syntax.skipped_switches);
         const bool is_list = among(name, syntax.skipped_lists);
         if (!is_switch && !is_list && !among(name, syntax.skipped_options)) {
-            if (starts_with(name, "-h") && name != "-h")
+            if (starts_with(name, "-h") && name != "-h") {
                 throw InputError("unknown flag " + name);  // and not -h with a tail
+            }
             continue;
         }
         if (!starts_with(name, "--")) name.insert(0, "--short");

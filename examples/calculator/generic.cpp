@@ -2,7 +2,8 @@
 #include <kvsize/io/text.hpp>
 
 #include "commands.hpp"
-#include "report.hpp"
+#include "generic_verdict.hpp"
+#include "hardware.hpp"
 #include "text.hpp"
 
 namespace calculator {
@@ -51,8 +52,9 @@ Syntax syntax() {
 }
 
 Source plain_formula(const Arguments& arguments) {
-    if (!arguments.positional.empty())
+    if (!arguments.positional.empty()) {
         throw InputError("give a model, or --layers, --kv-heads and --head-dim, but not both");
+    }
     if (arguments.has("--weights")) throw InputError("--weights needs a model");
     const auto dimension = [&](const char* flag, std::uint32_t most) {
         if (!arguments.has(flag)) throw InputError(std::string("the plain formula needs ") + flag);
@@ -80,8 +82,9 @@ Workload workload_of(const Arguments& arguments, const Model& model) {
         throw InputError("--mix takes the place of --context and --sequences");
     }
     for (std::string_view batch : detail::split(mix, ',')) {
-        if (!detail::contains(batch, "x"))
+        if (!detail::contains(batch, "x")) {
             throw InputError("--mix: " + detail::excerpt(batch) + " is not of the form 30x4k");
+        }
         const Sequences sequences{parse_count("--mix", detail::take_word(batch, 'x'))};
         workload.add(Tokens{parse_count("--mix", batch)}, sequences);
     }
@@ -98,79 +101,6 @@ std::string describe(const Workload& workload) {
                                           : text + ", the first " + grouped(value_of(workload.prefix())) + " shared";
 }
 
-std::string split_flags(const Parallelism& split) {
-    return "--tp " + std::to_string(split.tensor) + " --pp " + std::to_string(split.pipeline);
-}
-
-struct Question {
-    const Source& source;
-    const Weights& weights;
-    const Workload& workload;
-    const Deployment& deployment;
-
-    bool fits_with(const Weights& other_weights, const Deployment& other) const {
-        const Result<Plan> trial = plan(source.file.model, other_weights, workload, other);
-        return trial && trial->fits;
-    }
-};
-
-void add_remedies(Report& report, const Question& q, const Plan& result, const Parallelism& fewest) {
-    if (result.max_context > q.workload.prefix())
-        report.remedies.push_back("A shorter context: --context " + std::to_string(value_of(result.max_context)));
-    if (result.max_sequences != Sequences{0})
-        report.remedies.push_back("Fewer sequences: --sequences " + std::to_string(value_of(result.max_sequences)));
-    Deployment eight_bits = q.deployment;
-    eight_bits.precision = fp8;
-    if (q.fits_with(q.weights, eight_bits)) report.remedies.emplace_back("An 8-bit cache: --kv fp8");
-    const auto fits = [&](const Weights& smaller) { return q.fits_with(smaller, q.deployment); };
-    if (q.source.file.weights && q.source.file.gguf_tensors.empty())
-        suggest_weights(q.source, {"fp8", "awq"}, fits, report.remedies);
-    if (!q.source.file.gguf_tensors.empty())
-        suggest_weights(q.source, {"Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "Q3_K_M"}, fits, report.remedies);
-    if (fewest.ranks() != 0) {
-        const char* change = fewest.ranks() > q.deployment.split.ranks() ? "More GPUs: " : "Another split: ";
-        report.remedies.push_back(change + split_flags(fewest) + " (" + counted(fewest.ranks(), "GPU") + ")");
-    }
-}
-
-void add_verdict(Report& report, const Question& q, const Plan& result) {
-    report.fits = result.fits;
-    const Parallelism fewest = checked_value(fewest_gpus(q.source.file.model, q.weights, q.workload, q.deployment));
-    if (fewest.ranks() != 0) report.min_gpus = fewest.ranks();
-    report.figures.push_back({"min_gpus_split", "", {}});
-    if (fewest.ranks() != 0) report.figures.back().value = split_flags(fewest);
-    if (fewest.ranks() == 0)
-        report.notes.emplace_back("No tensor or pipeline split over this kind of GPU holds the workload.");
-
-    const auto bounded = [](std::uint64_t n) { return n == detail::unlimited ? std::nullopt : std::optional(n); };
-    if (q.workload.uniform()) {
-        report.max_sequences = bounded(value_of(result.max_sequences));
-        report.max_context = bounded(value_of(result.max_context));
-        if (!report.max_sequences || !report.max_context)
-            report.notes.emplace_back("A limit that is not given is one that memory does not set.");
-    } else {
-        report.notes.emplace_back("A mix of lengths has no one limit on sequences or on context.");
-    }
-
-    const Stage& tightest = result.stages[result.tightest];
-    if (!result.fits) {
-        report.answer = "It is " + size_text(tightest.need() - tightest.memory) + " over" +
-                        (q.deployment.split.ranks() > 1 ? " on the tightest GPU." : ".");
-        add_remedies(report, q, result, fewest);
-        return;
-    }
-    report.answer = size_text(tightest.memory - tightest.need()) + " is left.";
-    if (report.max_sequences)
-        report.answer = "There is room for " + counted(*report.max_sequences, "sequence") + " of " +
-                        counted(value_of(report.context), "token") + ".";
-    if (report.max_context && *report.max_context > value_of(report.context)) {
-        report.answer += " With " + grouped(value_of(q.workload.sequences())) + ", the context can reach " +
-                         grouped(*report.max_context) + ".";
-    }
-    if (fewest.ranks() != 0 && fewest.ranks() < q.deployment.split.ranks())
-        report.answer += " " + counted(fewest.ranks(), "GPU") + " would do (" + split_flags(fewest) + ").";
-}
-
 void add_plan(Report& report, const Arguments& arguments, bool plain) {
     const ModelFile& file = report.source.file;
     Hardware hardware = hardware_of(arguments);
@@ -185,17 +115,15 @@ void add_plan(Report& report, const Arguments& arguments, bool plain) {
     }
     if (plain && !deployment.reserve_given) deployment.set_reserve(Bytes{0});
 
-    static constexpr Weights no_weights;
-    const Weights& weights = file.weights ? *file.weights : no_weights;
+    const Weights& weights = report.source.weights();
     const Workload workload = workload_of(arguments, file.model);
     const Plan result = checked_value(plan(file.model, weights, workload, deployment));
-    const Precision& keys = deployment.precision.keys;
-    const Precision& values = deployment.precision.values;
+
     report.workload = describe(workload);
     report.context = workload.longest();
     report.kv = result.kv;
     report.state = result.state;
-    report.cache_type = keys == values ? keys.name : std::string(keys.name) + " and " + values.name;
+    report.cache_type = describe_types(deployment.precision.keys, deployment.precision.values);
     report.reserve_is_estimate = !deployment.reserve_given;
     if (deployment.reserve_given) report.reserve_holds = "as given";
     report.hardware = describe_cards(hardware.cards, split.ranks());
@@ -220,28 +148,6 @@ void add_plan(Report& report, const Arguments& arguments, bool plain) {
 }
 
 }  // namespace
-
-Hardware hardware_of(const Arguments& arguments) {
-    if (arguments.has("--memory") && arguments.has("--gpu")) throw InputError("give --gpu or --memory, but not both");
-    if (arguments.has("--utilization") && !arguments.has("--gpu")) throw InputError("--utilization applies to --gpu");
-    Hardware hardware{{}, cards_of(arguments)};
-    const double utilization = parse_real("--utilization", arguments.text("--utilization", "0.92"));
-    for (const Card& card : hardware.cards)
-        hardware.deployment.add_device(checked_value(usable_memory(card.memory, utilization)));
-    if (arguments.has("--memory")) {
-        const Bytes memory = parse_size("--memory", arguments.text("--memory"));
-        hardware.cards.push_back({size_text(memory), memory});
-        hardware.deployment.add_device(memory);
-    }
-    if (arguments.has("--reserve"))
-        hardware.deployment.set_reserve(parse_size("--reserve", arguments.text("--reserve")));
-
-    const std::string types = arguments.text("--kv", "f16");
-    const std::size_t comma = types.find(',');
-    hardware.deployment.precision = {parse_precision("--kv", types.substr(0, comma)),
-                                     parse_precision("--kv", types.substr(comma + 1))};
-    return hardware;
-}
 
 int run_generic(const Words& words) {
     const std::optional<Arguments> arguments = parse_flags(syntax(), words);

@@ -22,8 +22,9 @@ std::string model_list() {
 
 std::string gpu_list() {
     std::vector<std::vector<std::string>> rows;
-    for (const Named<Gpu>& entry : gpu_names)
+    for (const Named<Gpu>& entry : gpu_names) {
         rows.push_back({std::string("  ") + entry.name, size_text(entry.value.memory)});
+    }
     return "GPUs (--gpu), as their runtime reports them\n" + table(rows);
 }
 
@@ -41,8 +42,9 @@ int run_list(const Words& words) {
         {"families", "Families (--as)\n" + wrapped(family_list(), "  ")}};
     std::string page;
     for (const auto& [name, text] : sections) {
-        if (arguments->positional.empty() || arguments->positional == Words{std::string(name)})
+        if (arguments->positional.empty() || arguments->positional == Words{std::string(name)}) {
             page += (page.empty() ? "" : "\n") + text;
+        }
     }
     if (page.empty()) throw InputError("list takes one of models, gpus, types, formats and families");
     print(page);

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "engine_syntax.hpp"
+#include "remedies.hpp"
 #include "report.hpp"
 #include "text.hpp"
 
@@ -35,8 +36,9 @@ Settings settings_of(const Arguments& arguments) {
     for (const auto& [flag, type] :
          {std::pair{"--cache-type-k", &settings.keys}, std::pair{"--cache-type-v", &settings.values}}) {
         *type = parse_precision(flag, arguments.text(flag, "f16"));
-        if (*type == fp8 || *type == int8)
+        if (*type == fp8 || *type == int8) {
             throw InputError(std::string(flag) + ": llama.cpp's 8-bit cache type is q8_0");
+        }
     }
     if (arguments.has("--mmproj")) settings.projector = checked_value(load_projector_bytes(arguments.text("--mmproj")));
     settings.offload_projector = !arguments.has("--no-mmproj-offload");
@@ -45,16 +47,18 @@ Settings settings_of(const Arguments& arguments) {
 
 Offload offload_of(const Arguments& arguments) {
     Offload offload;
-    if (!among(arguments.text("--gpu-layers", "auto"), "auto all -1 -2"))
+    if (!among(arguments.text("--gpu-layers", "auto"), "auto all -1 -2")) {
         offload.gpu_layers = static_cast<std::uint32_t>(count_of(arguments, "--gpu-layers", 0, 0));
+    }
     offload.cpu_moe =
         arguments.has("--cpu-moe") ? all_layers : static_cast<std::uint32_t>(count_of(arguments, "--n-cpu-moe", 0, 0));
     std::string list = arguments.text("--tensor-split");
     std::replace(list.begin(), list.end(), '/', ',');
     const std::vector<std::string_view> shares = kvsize::detail::split(list, ',');
     if (shares.size() > max_gpus) throw InputError("--tensor-split: llama.cpp takes at most 16 GPUs");
-    for (std::size_t i = 0; i < shares.size(); ++i)
+    for (std::size_t i = 0; i < shares.size(); ++i) {
         offload.split[i] = static_cast<float>(parse_real("--tensor-split", shares[i]));
+    }
     return offload;
 }
 
@@ -63,13 +67,15 @@ Gpus gpus_of(const Arguments& arguments, const std::vector<Card>& cards, Offload
     Gpus gpus;
     const std::string margins = arguments.text("--fit-target", "1024");
     gpus.margin = Bytes{0};
-    for (const std::string_view margin : kvsize::detail::split(margins, ','))
+    for (const std::string_view margin : kvsize::detail::split(margins, ',')) {
         gpus.margin = std::max(gpus.margin, 1_MiB * parse_count("--fit-target", margin, 0));
+    }
     for (const Card& card : cards) gpus.add(card.memory);
     std::uint32_t in_split = 0;
     for (std::uint32_t i = 0; i < max_gpus; ++i) in_split = offload.split[i] > 0 ? i + 1 : in_split;
-    if (cards.empty() && (in_split != 0 || (arguments.has("--gpu-layers") && offload.gpu_layers != 0)))
+    if (cards.empty() && (in_split != 0 || (arguments.has("--gpu-layers") && offload.gpu_layers != 0))) {
         gpus.count = std::max(in_split, 1U);
+    }
     if (in_split > gpus.count) throw InputError("--tensor-split has more shares than --gpu has cards");
     if (choice_of(arguments, "--split-mode", "layer none") == "none" && gpus.count > 1) {
         std::fill(std::begin(offload.split), std::end(offload.split), 0.0F);
@@ -81,17 +87,19 @@ Gpus gpus_of(const Arguments& arguments, const std::vector<Card>& cards, Offload
 
 // llama.cpp loads GGUF, whatever the source is.
 Source open_as_gguf(const Arguments& arguments) {
-    if (arguments.has("--hf-repo"))
+    if (arguments.has("--hf-repo")) {
         throw InputError(
             "-hf: nothing is downloaded; give the file with -m, or a catalogue name with -m and --weights");
+    }
     if (!arguments.has("--model")) throw InputError("name a model with -m");
     Source source = open_model(arguments.text("--model"), arguments);
     require_architecture(source);
     const ModelFile& file = source.file;
     if (arguments.has("--weights")) {
         const WeightFormat format = parse_format(arguments.text("--weights")).format;
-        if (format.kind == WeightFormat::Kind::packed)
+        if (format.kind == WeightFormat::Kind::packed) {
             throw InputError("--weights: llama.cpp loads GGUF mixes, such as Q4_K_M");
+        }
         if (format.kind == WeightFormat::Kind::uniform) source.use_format({file.format, gguf::Mix{"", format.plain}});
     } else if (!file.model.has(Trait::cache_only)) {
         source.use_format(file.format == "mxfp4" ? NamedFormat{"MXFP4_MOE", gguf::mxfp4_moe}
@@ -143,8 +151,9 @@ void add_remedies(Report& report, const Question& q) {
     const auto fits = [&](const Weights& smaller) { return q.fits(smaller, q.settings); };
     suggest_weights(q.source, {"Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "Q3_K_M"}, fits, report.remedies);
     const Offload partial = checked_value(best_offload(q.source.file.model, q.weights, q.settings, q.gpus));
-    if (partial.gpu_layers != 0)
+    if (partial.gpu_layers != 0) {
         report.remedies.push_back("Another offload: " + launch_flags(q.settings, q.gpus, partial));
+    }
 }
 
 // Settles what llama-server's --fit would, and returns the answer in words.
@@ -153,8 +162,9 @@ std::string choose_offload(Question& q, const Arguments& arguments, Report& repo
     if (!switched_on(arguments, "--fit")) return "";
     if (!arguments.has("--ctx-size")) {
         q.settings.context = checked_value(fitted_context(model, q.weights, q.settings, q.gpus, q.offload));
-        if (q.settings.context < model.default_context())
+        if (q.settings.context < model.default_context()) {
             report.notes.emplace_back("With no -c, the context is cut to fit, as --fit does, though not below 4,096.");
+        }
     }
     // llama.cpp does not move a placement that has been set, in whole or in part.
     if (!among(arguments.text("--gpu-layers", "auto"), "auto -1") || q.offload.cpu_moe != 0) return "";
@@ -196,8 +206,9 @@ void add_sizes(Report& report, const Question& q, const Allocation& allocation, 
     const Settings& s = q.settings;
     report.refusal = allocation.refusal;
     for (const Precision& type : {s.keys, s.values}) {
-        if (!among(type.name, "f32 f16 bf16 q8_0 q5_1 q5_0 q4_1 q4_0 iq4_nl"))
+        if (!among(type.name, "f32 f16 bf16 q8_0 q5_1 q5_0 q4_1 q4_0 iq4_nl")) {
             report.refusal = "llama-server does not offer this cache type";
+        }
     }
     report.context = allocation.slot_context;
     report.workload = counted(value_of(allocation.context), "token") + (s.unified ? " shared by " : " over ") +
@@ -205,7 +216,7 @@ void add_sizes(Report& report, const Question& q, const Allocation& allocation, 
     if (report.weights) report.weights = allocation.weights;
     report.kv = allocation.kv;
     report.state = allocation.state;
-    report.cache_type = s.keys == s.values ? s.keys.name : std::string(s.keys.name) + " and " + s.values.name;
+    report.cache_type = describe_types(s.keys, s.values);
     report.reserve_name = "buffers";
     report.reserve_holds.clear();
     report.devices[0] = {
@@ -221,8 +232,9 @@ void add_sizes(Report& report, const Question& q, const Allocation& allocation, 
     report.figures.push_back({"shortfall_bytes", "", {}});
     if (has_cards) report.figures.back().value = allocation.shortfall;
     if (has_cards) report.notes.push_back("Each card keeps a margin of " + size_text(q.gpus.margin) + " free (-fitt).");
-    if (s.projector != Bytes{0})
+    if (s.projector != Bytes{0}) {
         report.notes.emplace_back("The projector's weights are counted, but not its own compute buffer.");
+    }
 }
 
 }  // namespace
@@ -232,16 +244,13 @@ int run_llama_cpp(const Words& words) {
     const std::optional<Arguments> arguments =
         parse_flags(llama_server_syntax(), {words.begin() + (pasted ? 1 : 0), words.end()});
     if (!arguments) return 0;
-    if (!arguments->positional.empty())
+    if (!arguments->positional.empty()) {
         throw InputError("unexpected argument " + arguments->positional[0] + "; the model follows -m");
+    }
     const std::vector<Card> cards = cards_of(*arguments);
     const Source source = open_as_gguf(*arguments);
-    static constexpr Weights no_weights;
-    Question q{source,
-               source.file.weights ? *source.file.weights : no_weights,
-               settings_of(*arguments),
-               {},
-               offload_of(*arguments)};
+
+    Question q{source, source.weights(), settings_of(*arguments), {}, offload_of(*arguments)};
     q.gpus = gpus_of(*arguments, cards, q.offload);
     if (q.settings.context == Tokens{0}) q.settings.context = source.file.model.default_context();
 

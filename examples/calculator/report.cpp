@@ -30,8 +30,9 @@ std::vector<std::string> model_notes(const Report& report) {
         notes.push_back(grouped(value_of(report.context)) + " tokens is past the trained context of " +
                         grouped(value_of(file.model.context)) + "; the arithmetic holds, but the model may not.");
     }
-    if (file.weights && !file.weights->complete)
+    if (file.weights && !file.weights->complete) {
         notes.emplace_back("The weights are the language model only: a vision or audio tower is not counted.");
+    }
     if (file.weights && file.weights->estimated) {
         notes.emplace_back(
             "The weights are an estimate: no published size confirms this layout. The model's own files give the exact "
@@ -52,14 +53,19 @@ int deliver(Report& report, const Arguments& arguments) {
 
     const std::vector<std::string> common = model_notes(report);
     report.notes.insert(report.notes.begin(), common.begin(), common.end());
-    if (report.refusal != nullptr)
+    if (report.refusal != nullptr) {
         report.notes.insert(report.notes.begin(), report.engine + " would not start: " + report.refusal + ".");
+    }
     const bool json = arguments.has("--json");
     if (json && report.weights && !report.source.file.stored) {
         report.notes.emplace_back("stored_bytes needs the weight files, which can also hold draft layers and copies.");
     }
     print(json ? as_json(report) : as_text(report, wants_colour()));
     return report.refusal != nullptr || report.fits == false ? 1 : 0;
+}
+
+std::string describe_types(const Precision& keys, const Precision& values) {
+    return keys == values ? keys.name : std::string(keys.name) + " and " + values.name;
 }
 
 std::string describe_cards(const std::vector<Card>& cards, std::uint64_t ranks) {

@@ -72,6 +72,8 @@ int deliver(Report& report, const Arguments& arguments);
 std::string as_text(const Report& report, bool colour);
 std::string as_json(const Report& report);
 
+std::string describe_types(const Precision& keys, const Precision& values);
+
 // "2 x h100", or a list.
 std::string describe_cards(const std::vector<Card>& cards, std::uint64_t ranks);
 

@@ -19,8 +19,9 @@ public:
         page += report_.explanation;
         std::string notes;
         // A refusal is the first note, and the headline has already given it.
-        for (std::size_t i = report_.refusal != nullptr ? 1 : 0; i < report_.notes.size(); ++i)
+        for (std::size_t i = report_.refusal != nullptr ? 1 : 0; i < report_.notes.size(); ++i) {
             notes += wrapped(report_.notes[i], "  - ");
+        }
         return notes.empty() ? page : page + "\nNotes\n" + notes;
     }
 
@@ -33,8 +34,9 @@ private:
 
     std::string headline() const {
         const std::string scope = file_.weights && !file_.weights->complete ? " (language model only)" : "";
-        if (report_.refusal != nullptr)
+        if (report_.refusal != nullptr) {
             return paint(wrapped(report_.engine + " would not start: " + report_.refusal + "."), red);
+        }
         if (report_.fits) {
             const std::string verdict =
                 (*report_.fits ? "Fits on " : "Does not fit on ") + report_.hardware + scope + ". ";
@@ -42,8 +44,9 @@ private:
         }
         std::string sizes;
         if (report_.kv) sizes = size_text(*report_.kv + report_.state) + " of cache";
-        if (const auto size = report_.weights)
+        if (const auto size = report_.weights) {
             sizes += (sizes.empty() ? "" : " and ") + size_text(*size) + " of weights" + scope;
+        }
         return paint(wrapped(sizes + ". " + report_.answer), bold);
     }
 
@@ -73,16 +76,18 @@ private:
 
     static std::string figure_row(const Figure& figure) {
         if (const auto* size = std::get_if<Bytes>(&figure.value)) return size_row(figure.label, *size);
-        if (const auto* count = std::get_if<std::uint64_t>(&figure.value))
+        if (const auto* count = std::get_if<std::uint64_t>(&figure.value)) {
             return row(figure.label, grouped(*count), figure.unit);
+        }
         if (const auto* ratio = std::get_if<double>(&figure.value)) return row(figure.label, fixed(*ratio, 2) + "x");
         return "";
     }
 
     std::string section(const char* title, bool estimates) const {
         std::string rows;
-        if (report_.weights && file_.weights->estimated == estimates)
+        if (report_.weights && file_.weights->estimated == estimates) {
             rows += size_row("Weights", *report_.weights, file_.format);
+        }
         if (report_.kv && report_.cache_is_estimate == estimates) {
             if (*report_.kv != Bytes{0}) rows += size_row("KV cache", *report_.kv, report_.cache_type);
             if (report_.state != Bytes{0}) rows += size_row("Recurrent state", report_.state);
@@ -102,8 +107,10 @@ private:
     const DeviceUse* tightest() const {
         const DeviceUse* found = nullptr;
         for (const DeviceUse& device : report_.devices) {
-            if (device.memory && (found == nullptr || device.need() + *found->memory > found->need() + *device.memory))
+            if (device.memory &&
+                (found == nullptr || device.need() + *found->memory > found->need() + *device.memory)) {
                 found = &device;
+            }
         }
         return found;
     }

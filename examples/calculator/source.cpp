@@ -33,8 +33,9 @@ void run_on_all_cores(std::size_t count, const std::function<void(std::size_t)>&
         for (std::size_t i = next++; i < count; i = next++) task(i);
     };
     std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency()))
+    while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency())) {
         helpers.push_back(std::async(work));
+    }
     work();
     for (std::future<void>& helper : helpers) helper.get();
 }
@@ -53,8 +54,9 @@ Source find_model(const std::string& model, const LoadOptions& options) {
     if (model == "-") return {"standard input", read_standard_input(options)};
     if (detail::exists_at(model)) return {display_name(model), checked_value(load_model(model, options))};
     const std::optional<fs::path> cached = find_in_hub_cache(model);
-    if (cached && (detail::exists_at(*cached / "config.json") || !catalog_model(model)))
+    if (cached && (detail::exists_at(*cached / "config.json") || !catalog_model(model))) {
         return {model, checked_value(load_model(*cached, options))};
+    }
     if (std::optional<ModelFile> file = catalog_model(model)) {
         if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
         return {model, std::move(*file)};
@@ -64,6 +66,11 @@ Source find_model(const std::string& model, const LoadOptions& options) {
 }
 
 }  // namespace
+
+const Weights& Source::weights() const {
+    static const Weights none;
+    return file.weights ? *file.weights : none;
+}
 
 void Source::use_format(const NamedFormat& format) {
     require_architecture(*this);
@@ -93,36 +100,41 @@ void override_context(Source& source, const Arguments& arguments) {
         const Loaded<detail::Json> overrides = detail::read_json_object(bytes);
         if (!overrides) throw InputError(flag + ": " + overrides.error().message);
         const detail::Json& settings = overrides->size() == 1 ? detail::text_config_of(*overrides) : *overrides;
-        if (const auto trained = detail::whole_number_of(detail::member(settings, "max_position_embeddings")))
+        if (const auto trained = detail::whole_number_of(detail::member(settings, "max_position_embeddings"))) {
             model.context = Tokens{*trained};
+        }
         for (const auto& [key, value] : settings.items()) {
             if (!detail::among(key, "rope_scaling rope_parameters rope_theta max_position_embeddings")) {
                 throw InputError(flag + ": " + detail::excerpt(key) +
                                  " is not modelled; put it in a copy of config.json");
             }
-            if (value.is_object())
+            if (value.is_object()) {
                 model.extended_context = Tokens{detail::scaled_context(value, value_of(model.context))};
+            }
         }
     }
 }
 
 std::string model_argument(const Arguments& arguments) {
     if (arguments.positional.empty()) throw InputError("name a model; --help shows how");
-    if (arguments.positional.size() > 1)
+    if (arguments.positional.size() > 1) {
         throw InputError("unexpected argument " + detail::excerpt(arguments.positional[1]));
+    }
     return arguments.positional[0];
 }
 
 std::string family_list() {
     std::string names;
-    for (const detail::Family& family : detail::family_table::rows)
+    for (const detail::Family& family : detail::family_table::rows) {
         names += (names.empty() ? "" : ", ") + std::string(family.name);
+    }
     return names;
 }
 
 void require_architecture(const Source& source) {
-    if (source.file.model.depth() == 0)
+    if (source.file.model.depth() == 0) {
         throw InputError(source.name + ": this needs the model's config.json beside its weights");
+    }
 }
 
 }  // namespace calculator

@@ -11,6 +11,9 @@ struct Source {
     std::string name;  // printable
     ModelFile file;
 
+    // Empty where they are not known, so that a cache can still be planned.
+    const Weights& weights() const;
+
     // Replaces the weights with those of another format.
     void use_format(const NamedFormat& format);
 };

@@ -73,8 +73,9 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
     }
     std::string text;
     for (const auto& row : rows) {
-        for (std::size_t i = 0; i < row.size(); ++i)
+        for (std::size_t i = 0; i < row.size(); ++i) {
             text += i == 0 ? pad_right(row[i], widths[i]) : pad_left(row[i], widths[i] + 2);
+        }
         text.erase(text.find_last_not_of(' ') + 1).append("\n");
     }
     return text;
@@ -83,8 +84,9 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
 void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
 
 void write_file(const std::string& path, std::string_view text) {
-    if (!(std::ofstream(path, std::ios::binary) << text << std::flush))
+    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
         throw std::runtime_error("cannot write " + path);
+    }
 }
 
 }  // namespace calculator

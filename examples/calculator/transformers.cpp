@@ -28,8 +28,9 @@ int run_transformers(const Words& words) {
     const std::string cache = choice_of(*arguments, "--cache-implementation", "dynamic static");
     if (cache == "static") settings.cache = transformers::Cache::preallocated;
     // transformers unpacks a GGUF file as it loads it.
-    if (!file.gguf_tensors.empty() || (settings.dtype == f32 && file.weights && !file.quantized))
+    if (!file.gguf_tensors.empty() || (settings.dtype == f32 && file.weights && !file.quantized)) {
         source.use_format({settings.dtype.name, settings.dtype});
+    }
     const transformers::Allocation allocation = checked_value(transformers::allocate(file.model, settings));
 
     Report report(source);

@@ -14,14 +14,9 @@ namespace calculator {
 
 using namespace kvsize;
 
-template <class T>
-T checked_value(Result<T> result) {
-    if (!result) throw InputError(result.error().message);
-    return *std::move(result);
-}
-
-template <class T>
-T checked_value(Loaded<T> result) {
+// The value of a Result or a Loaded.
+template <class Outcome>
+auto checked_value(Outcome result) {
     if (!result) throw InputError(result.error().message);
     return *std::move(result);
 }

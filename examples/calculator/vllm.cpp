@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "engine_syntax.hpp"
+#include "remedies.hpp"
 #include "report.hpp"
 #include "text.hpp"
 
@@ -46,12 +47,14 @@ Settings settings_of(const Arguments& arguments, const ModelFile& file, const st
     s.enforce_eager = arguments.has("--enforce-eager");
     s.split = {ranks_of(arguments, "--tensor-parallel-size"), ranks_of(arguments, "--pipeline-parallel-size"),
                ranks_of(arguments, "--decode-context-parallel-size"), arguments.has("--enable-expert-parallel")};
-    if (ranks_of(arguments, "--data-parallel-size") != 1)
+    if (ranks_of(arguments, "--data-parallel-size") != 1) {
         throw InputError("--data-parallel-size changes the memory needed, and is not modelled");
+    }
 
-    if (cards.size() > 1 && cards.size() != s.split.ranks())
+    if (cards.size() > 1 && cards.size() != s.split.ranks()) {
         throw InputError("--gpu names " + counted(cards.size(), "card") + ", but -tp and -pp make " +
                          counted(s.split.ranks(), "rank"));
+    }
     if (!cards.empty()) {
         const Card& smallest = *std::min_element(cards.begin(), cards.end(),
                                                  [](const Card& a, const Card& b) { return a.memory < b.memory; });
@@ -135,12 +138,14 @@ void add_remedies(Report& report, const Weights& weights, const Settings& settin
     const Tokens trained = model.default_context();
     for (const Tokens length : {a.max_len_that_fits, std::min(trained, a.max_model_len), model.extended_context}) {
         if (length != Tokens{0} && suggest("A shorter context: --max-model-len " + std::to_string(value_of(length)),
-                                           [&](Settings& s) { s.max_model_len = length; }))
+                                           [&](Settings& s) { s.max_model_len = length; })) {
             break;
+        }
     }
-    if (a.num_blocks != 0)
+    if (a.num_blocks != 0) {
         suggest("Fewer sequences: --max-num-seqs " + std::to_string(a.num_blocks),
                 [&](Settings& s) { s.max_num_seqs = Sequences{a.num_blocks}; });
+    }
     suggest("An 8-bit cache: --kv-cache-dtype fp8", [](Settings& s) { s.kv_type = KvType::fp8; });
     suggest("More of the card: --gpu-memory-utilization 0.95", [](Settings& s) { s.gpu_memory_utilization = 0.95; });
     if (report.weights) {
@@ -151,8 +156,9 @@ void add_remedies(Report& report, const Weights& weights, const Settings& settin
     }
     for (std::uint32_t ranks = settings.split.tensor + 1; ranks <= 64; ++ranks) {
         if (suggest("More GPUs: --tensor-parallel-size " + std::to_string(ranks),
-                    [&](Settings& s) { s.split.tensor = ranks; }))
+                    [&](Settings& s) { s.split.tensor = ranks; })) {
             break;
+        }
     }
 }
 
@@ -168,9 +174,10 @@ void add_verdict(Report& report, const Weights& weights, const Settings& setting
                                        counted(value_of(a.max_model_len), "token") + " can decode at once."
                                  : "The weights, that cache and the reserve are more than the card holds.";
     if (!a.starts()) add_remedies(report, weights, settings, a);
-    if (a.decoding_at_once > settings.running_sequences())
+    if (a.decoding_at_once > settings.running_sequences()) {
         report.notes.push_back("--max-num-seqs admits only " + grouped(*report.max_sequences) +
                                " sequences at a time.");
+    }
     if (static_cast<double>(value_of(a.decoding_at_once)) > a.max_concurrency + 1) {
         report.notes.emplace_back(
             "The logged concurrency is a worst case during prefill; blocks behind a window are freed as a sequence "
@@ -194,8 +201,7 @@ int run_vllm(const Words& words) {
     Settings settings = settings_of(*arguments, file, cards);
     apply_loading_flags(source, *arguments, settings);
 
-    static constexpr Weights no_weights;
-    const Weights& weights = file.weights ? *file.weights : no_weights;
+    const Weights& weights = source.weights();
     const bool has_budget = settings.kv_cache_memory != Bytes{0} || (!cards.empty() && file.weights);
     Allocation allocation = checked_value(vllm::allocate(file.model, weights, settings));
     if (wants_longest(*arguments) && has_budget && allocation.max_len_that_fits != Tokens{0}) {
@@ -212,13 +218,16 @@ int run_vllm(const Words& words) {
     report.hardware = describe_cards(cards, settings.split.ranks());
     add_figures(report, allocation, settings, has_budget);
     if (has_budget) add_verdict(report, weights, settings, allocation);
-    if (!has_budget)
+    if (!has_budget) {
         report.notes.emplace_back(cards.empty() ? "Add --gpu for the size of the pool. The defaults are an H100's."
                                                 : "The size of the pool is not known without the weights.");
-    if (file.fp8_cache && arguments->text("--kv-cache-dtype", "auto") == "auto")
+    }
+    if (file.fp8_cache && arguments->text("--kv-cache-dtype", "auto") == "auto") {
         report.notes.emplace_back("The checkpoint asks for an FP8 cache, which vLLM follows.");
-    if (file.model.tower && file.weights && file.weights->towers != Bytes{0})
+    }
+    if (file.model.tower && file.weights && file.weights->towers != Bytes{0}) {
         report.notes.emplace_back("The reserve does not cover the activations of large images or of video.");
+    }
     return deliver(report, *arguments);
 }
 

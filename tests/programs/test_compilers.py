@@ -62,8 +62,8 @@ class Compilers(Case):
     def test_mingw_after_windows_h(self):
         self.require("x86_64-w64-mingw32-g++")
         self.compile(GUEST, *STRICT, compiler="x86_64-w64-mingw32-g++")
-        reader = self.write("io.cpp", "#include <windows.h>\n#include <kvsize/io/gguf.hpp>\n")
-        self.compile(reader, *STRICT, compiler="x86_64-w64-mingw32-g++")
+        reader = self.write("io.cpp", "#include <windows.h>\n#include <kvsize/io.hpp>\n")
+        self.compile(reader, *STRICT, "-idirafter", "/usr/include", compiler="x86_64-w64-mingw32-g++")
 
     def test_beside_ggml(self):
         if "LLAMA_CPP_PREFIX" not in os.environ:

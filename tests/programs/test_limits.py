@@ -4,7 +4,7 @@ import json
 import os
 import struct
 
-from harness import LLAMA, PROGRAM, Case
+from harness import BUILD, LLAMA, PROGRAM, Case
 
 GIB = 2**30
 
@@ -40,6 +40,11 @@ class Limits(Case):
         config = LLAMA | {"quantization_config": {"quant_algo": "MIXED_PRECISION", "quantized_layers": layers}}
         self.assertGreater(self.write("input", config).stat().st_size, 28_000_000)
         self.assertEqual(json.loads(self.capped("input --json", status=0).stdout)["weights"]["bytes"], 16_060_522_496)
+
+    def test_loading_needs_little_stack(self):
+        config = LLAMA | {"num_hidden_layers": 2, "quantization_config": {"quant_method": "awq"}}
+        self.write("model/config.json", config)
+        self.call("sh", "-c", 'ulimit -s 192; exec "$0" model', BUILD / "examples/allocate_layers")
 
     def test_512_distinct_layers(self):
         self.write("input", LLAMA | {"num_hidden_layers": 512, "intermediate_size": list(range(1, 513))})

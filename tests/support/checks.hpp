@@ -12,14 +12,14 @@ namespace support {
 using namespace kvsize;
 
 // The result's value; the test stops, and shows the message, if there is none.
-template <class T, class E>
-T must(Result<T, E> result) {
+template <class Outcome>
+auto must(Outcome result) {
     REQUIRE_MESSAGE(static_cast<bool>(result), std::string(result.error().message));
     return *std::move(result);
 }
 
-template <class T, class E>
-void check_refused(const Result<T, E>& result, const std::string& words) {
+template <class Outcome>
+void check_refused(const Outcome& result, const std::string& words) {
     const std::string message = result.error().message;
     CHECK_MESSAGE(!result, "accepted, but expected: ", words);
     CHECK_MESSAGE(message.find(words) != std::string::npos, message, " lacks: ", words);
@@ -45,15 +45,17 @@ inline Model random_model(Random& random, bool with_compression = true) {
     for (std::uint32_t runs = random.between(1, 6); runs > 0; --runs) {
         LayerRun run = layers(random.between(1, 3), gated_mlp(Width{512}));
         const std::uint32_t kind = random.between(0, 5);
-        if (kind <= 2)
+        if (kind <= 2) {
             run.layer.add(gqa(QueryHeads{8}, KvHeads{1U << random.between(0, 3)}, HeadDim{64},
                               ValueDim{32 * random.between(1, 2)}));
+        }
         if (kind == 3) run.layer.add(mla(QueryHeads{8}, Rank{128}, RopeDim{32}, HeadDim{64}, ValueDim{64}));
         if (kind == 2 || kind == 4) run.layer.add(mamba2(Heads{8}, HeadDim{16}, StateDim{8}, Groups{2}, Kernel{4}));
         if (kind <= 3) {
-            if (random.one_in(2))
+            if (random.one_in(2)) {
                 run.layer.add(random.one_in(3) ? chunked(Tokens{spans[1]})
                                                : sliding_window(Tokens{spans[random.between(0, 1)]}));
+            }
             if (random.one_in(4)) run.layer.add(sparse_indexer(Heads{2}, HeadDim{32}));
             if (random.one_in(8)) run.layer.add(Trait::shared_cache);
             if (with_compression && random.one_in(5)) run.layer.add(Compression{random.one_in(2) ? 4U : 128U});

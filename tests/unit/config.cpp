@@ -32,8 +32,9 @@ TEST_CASE("every family gives what transformers builds") {
         CHECK(std::to_string(value_of(cache.kv + cache.state)) == columns[1]);
         tested.insert(file.model.family);
     }
-    for (const detail::Family& family : detail::family_table::rows)
+    for (const detail::Family& family : detail::family_table::rows) {
         CHECK_MESSAGE(tested.count(family.name) == 1, std::string(family.name));
+    }
 }
 
 TEST_CASE("families that bring their own code") {

@@ -17,9 +17,10 @@ std::uint64_t naive_bytes(const Model& model, std::uint64_t tokens) {
         const Layer& layer = model.layer(i);
         const Attention& a = layer.attention;
         const Recurrent& r = layer.recurrent;
-        if (r)
+        if (r) {
             sum += std::uint64_t{2} * (r.kernel - 1) * (r.width + 2 * r.groups * r.state_dim) +
                    std::uint64_t{4} * r.width * r.state_dim;
+        }
         if (!a || layer.has(Trait::shared_cache)) continue;
         const std::uint64_t row =
             a.kind == Attention::Kind::latent ? a.latent_rank + a.rope_dim : a.kv_heads * (a.key_dim + a.value_dim);
@@ -87,8 +88,9 @@ TEST_CASE("a bad model is an error that names the cause") {
     check_refused(cache_layout(model_of<models::Phi3Mini4K>, Precision{}), "at least one element");
 
     Model many_windows = architecture(Hidden{64}, Vocab{100}, Tokens{0});
-    for (std::uint64_t span = 1; span <= 9; ++span)
+    for (std::uint64_t span = 1; span <= 9; ++span) {
         many_windows.add(layers(1, some_attention, sliding_window(Tokens{span})));
+    }
     check_refused(cache_layout(many_windows), "at most 8");
 }
 
@@ -128,8 +130,9 @@ TEST_CASE("property: a layout equals the sum over layers") {
         const std::uint64_t expected = naive_bytes(model, value_of(tokens));
         CHECK(value_of(layout.bytes(tokens, Sequences{3})) == 3 * expected);
         Bytes by_layer{};
-        for (std::uint32_t i = 0; i < model.depth(); ++i)
+        for (std::uint32_t i = 0; i < model.depth(); ++i) {
             by_layer += must(layer_cache(model.layer(i))).bytes(tokens).total();
+        }
         CHECK(value_of(by_layer) == expected);
     }
 }
@@ -142,8 +145,9 @@ TEST_CASE("property: an inverse answer fits, and one more does not") {
         const Bytes budget{std::uint64_t{random.between(1, 1000)} << random.between(8, 30)};
         const Sequences sequences{random.between(1, 5)};
         const std::uint64_t context = value_of(layout.max_context(budget, sequences));
-        if (context != 0)
+        if (context != 0) {
             CHECK(fits(layout.bytes(Tokens{std::min<std::uint64_t>(context, 1ULL << 50U)}, sequences), budget));
+        }
         if (context != value_of(too_large)) CHECK_FALSE(fits(layout.bytes(Tokens{context + 1}, sequences), budget));
 
         const Tokens tokens{random.between(1, 5000)};

@@ -38,8 +38,9 @@ Gguf shard(Gguf gguf, std::uint16_t number) {
 }  // namespace
 
 TEST_CASE("GGUF: the architecture and the tensors") {
-    for (const std::uint32_t file_version : {2U, 3U})
+    for (const std::uint32_t file_version : {2U, 3U}) {
         CHECK(stored(must(read(small_gguf().header(file_version)))) == small_gguf_tensors);
+    }
     const ModelFile file = must(read(small_gguf().file()));
     CHECK(file.model.vocab == 100);
     CHECK(file.model.has(Trait::tied_embeddings));
@@ -51,8 +52,9 @@ TEST_CASE("GGUF: the architecture and the tensors") {
 }
 
 TEST_CASE("GGUF: a file that ends after its tensor table is answered, with a note") {
-    for (const auto reader : {read, read_as_stream})
+    for (const auto reader : {read, read_as_stream}) {
         CHECK(must(reader(small_gguf().header())).weight_notes.size() == 1);
+    }
     CHECK(must(read_as_stream(small_gguf().file())).weight_notes.empty());
 }
 

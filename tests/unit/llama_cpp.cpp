@@ -177,14 +177,16 @@ TEST_CASE("llama.cpp property: no other offload keeps more on one GPU") {
             return must(allocate(model, weights, settings, gpus, {offloaded, cpu_moe})).fits();
         };
         if (best.gpu_layers != 0) CHECK(fits(best.gpu_layers, best.cpu_moe));
-        for (std::uint32_t more = best.gpu_layers + 1; more <= model.depth() + 1; ++more)
+        for (std::uint32_t more = best.gpu_layers + 1; more <= model.depth() + 1; ++more) {
             CHECK_FALSE(fits(more, all_layers));
+        }
         for (std::uint32_t fewer = 0; fewer < best.cpu_moe; ++fewer) CHECK_FALSE(fits(model.depth() + 1, fewer));
 
         const Tokens longest = must(max_context(model, weights, settings, gpus));
         if (longest != Tokens{0}) CHECK(must(allocate(model, weights, one_slot(value_of(longest)), gpus)).fits());
-        if (longest < model.context)
+        if (longest < model.context) {
             CHECK_FALSE(must(allocate(model, weights, one_slot(value_of(longest) + 1), gpus)).fits());
+        }
     }
 }
 

@@ -25,8 +25,9 @@ std::uint64_t blocks_in_pool(const Retention& retention, const std::vector<std::
                              std::uint64_t prefix, std::uint64_t block) {
     std::set<std::pair<std::size_t, std::uint64_t>> pool;
     for (std::size_t owner = 0; owner < lengths.size(); ++owner) {
-        for (const std::uint64_t b : live_blocks(retention, lengths[owner], block))
+        for (const std::uint64_t b : live_blocks(retention, lengths[owner], block)) {
             pool.emplace((b + 1) * block <= prefix ? 0 : owner + 1, b);
+        }
     }
     return pool.size();
 }
@@ -122,8 +123,9 @@ TEST_CASE("expert parallelism places whole experts") {
 TEST_CASE("spare layers go to the next-to-last stage and backwards") {
     const auto sizes = [](std::uint32_t depth, std::uint32_t stages) {
         std::vector<std::uint32_t> list;
-        for (std::uint32_t i = 0; i < stages; ++i)
+        for (std::uint32_t i = 0; i < stages; ++i) {
             list.push_back(stage_layers(depth, stages, i).end - stage_layers(depth, stages, i).begin);
+        }
         return list;
     };
     CHECK(sizes(32, 3) == std::vector<std::uint32_t>{11, 11, 10});
@@ -189,8 +191,9 @@ TEST_CASE("property: the fewest GPUs are those found by trying every split") {
             for (std::uint32_t stages = 1; stages <= model.depth(); ++stages) {
                 deployment.split = {tensor, stages};
                 const Result<Plan> result = plan(model, weights, workload, deployment);
-                if (result && result->fits && (fewest == 0 || deployment.split.ranks() < fewest))
+                if (result && result->fits && (fewest == 0 || deployment.split.ranks() < fewest)) {
                     fewest = deployment.split.ranks();
+                }
             }
         }
         CHECK(found.ranks() == fewest);

@@ -76,13 +76,15 @@ TEST_CASE("property: the sequences that vLLM decodes at once are those that a si
 
         const std::uint64_t length = value_of(settings.max_model_len);
         std::uint64_t peak_window = 0;
-        for (std::uint64_t n = 1; n <= length; ++n)
+        for (std::uint64_t n = 1; n <= length; ++n) {
             peak_window = std::max(peak_window, (n - 1) / 16 - (n > window ? n - window : 0) / 16 + 1);
+        }
         const std::uint64_t request = (length + 15) / 16 + peak_window;
         std::uint64_t admitted = 0;
         for (std::uint64_t free = value_of(settings.kv_cache_memory) / (std::uint64_t{each} * 16 * 32) - 1;
-             free >= request; free -= request)
+             free >= request; free -= request) {
             ++admitted;
+        }
         CHECK(a.decoding_at_once == Sequences{admitted});
     }
 }

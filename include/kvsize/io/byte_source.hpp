@@ -106,14 +106,16 @@ inline const char* known_mistake(ByteSource& source) {
         starts_with(start, {"\0{", 2})) {
         return "the text is UTF-16; save it as UTF-8";
     }
-    if (starts_with(start, "PK\x03\x04"))
+    if (starts_with(start, "PK\x03\x04")) {
         return "this is a zip archive or a PyTorch pickle; give config.json, GGUF or safetensors";
+    }
     if (starts_with(start, "\x1F\x8B")) return "this is a gzip archive; unpack it first";
     if (starts_with(start, "\xEF\xBB\xBF")) start.remove_prefix(3);
     start.remove_prefix(lesser(start.find_first_not_of(" \t\r\n"), start.size()));
     if (start.empty() && source.peek(256).size() < 256) return "the file is empty";
-    if (starts_with(start, "version https://git-lfs"))
+    if (starts_with(start, "version https://git-lfs")) {
         return "this is a Git LFS pointer, not the file itself; run `git lfs pull`";
+    }
     if (starts_with(start, "```")) return "the text is inside a Markdown code fence; remove it";
     if (starts_with(start, "<")) return "this is a saved web page (HTML); download the raw file";
     return nullptr;

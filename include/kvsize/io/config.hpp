@@ -76,11 +76,13 @@ inline void read_declared_weights(const Json& root, const Json& side_file, Model
             "The weights are not known: no published description of this family settles them.");
     } else if (!file.quantized) {
         file.weights = *weigh(file.model, loaded_dtype(file));
-        if (file.dtype == f32)
+        if (file.dtype == f32) {
             file.weight_notes.emplace_back(
                 "The config declares float32; the weights are counted at 16 bits, as serving engines load them.");
-        if (file.dtype.empty())
+        }
+        if (file.dtype.empty()) {
             file.weight_notes.emplace_back("The config declares no known dtype; the weights are counted at 16 bits.");
+        }
     } else {
         DeclaredQuantization quantization(*declared, root, file.model.depth());
         file.format = quantization.name();
@@ -108,7 +110,8 @@ inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& 
     const Loaded<const Family*> family = choose_family(root, wrapper, options);
     if (!family) return family.error();
 
-    ModelFile file;
+    Loaded<ModelFile> loaded(std::in_place);
+    ModelFile& file = *loaded;
     ConfigLog log;
     const Json& text = text_config_of(root);
     std::optional<bool> tied;
@@ -135,9 +138,10 @@ inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& 
     read_dtype(root, file);
 
     note_defaults(file);
-    if (!options.as_family.empty())
+    if (!options.as_family.empty()) {
         file.notes.push_back(std::string("Read by the rules of ") + file.model.family + ", as asked.");
-    return file;
+    }
+    return loaded;
 }
 
 inline Loaded<ModelFile> read_config(const Json& root, const Json& side_file, const LoadOptions& options) {

@@ -154,8 +154,9 @@ inline std::string kind_name(std::uint32_t kind) { return "Kind" + std::to_strin
 inline void add_runs(Arguments& parts, const ModelView& model, std::uint32_t begin, std::uint32_t end) {
     const auto repeats = [&](std::uint32_t period) {
         std::uint32_t length = period;
-        while (begin + length < end && model.kind_of(begin + length) == model.kind_of(begin + length - period))
+        while (begin + length < end && model.kind_of(begin + length) == model.kind_of(begin + length - period)) {
             ++length;
+        }
         return length / period;
     };
     while (begin < end) {
@@ -190,8 +191,9 @@ inline bool is_identifier(std::string_view name) {
 // A header that declares the type `name` and, where the source settles them, `name`_weight_bytes. No text from the
 // model's files goes into it.
 inline Loaded<std::string> emit_header(const ModelFile& file, const std::string& name) {
-    if (!detail::is_identifier(name))
+    if (!detail::is_identifier(name)) {
         return LoadError{"the name " + detail::excerpt(name) + " is not a C++ identifier"};
+    }
     const ModelView model = file.model;
     if (const Error error = check(model)) return LoadError{error.message};
 

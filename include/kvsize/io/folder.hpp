@@ -61,8 +61,9 @@ inline Loaded<FileNames> files_in_index(const std::filesystem::path& path) {
     if (text.empty()) return in_file(path, {"the index is past the limit of 128 MiB"});
     if (!Json::sax_parse(text.data(), text.data() + text.size(), &handler)) return in_file(path, {handler.error});
     for (const std::string& name : handler.names) {
-        if (path_of(name).has_root_path() || contains(name, ".."))
+        if (path_of(name).has_root_path() || contains(name, "..")) {
             return in_file(path, {"the shard " + excerpt(name) + " is outside the folder"});
+        }
     }
     return std::move(handler.names);
 }
@@ -100,9 +101,10 @@ inline Loaded<std::string> gguf_in(const std::filesystem::path& folder) {
     const FileNames present = files_ending(folder, ".gguf");
     for (const std::string& name : present) {
         if (contains(lower_case(name), "mmproj") || starts_with(name, "mtp-") || series.count(name) != 0) continue;
-        if (!chosen.empty())
+        if (!chosen.empty()) {
             return in_file(
                 folder, {"there are several GGUF models (" + excerpt(chosen) + ", " + excerpt(name) + "); name one"});
+        }
         chosen = name;
         series = series_of(name, present);
     }

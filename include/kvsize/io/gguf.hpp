@@ -41,12 +41,14 @@ inline Loaded<GgufHeader> join_shards(const std::filesystem::path& path, std::in
         Loaded<GgufHeader> shard = read_gguf_header(shard_path);
         if (!shard) return shard;
         if (shard->integer("split.no", 0) != i) return in_file(shard_path, {"split.no does not match the file's name"});
-        if (whole.tensors.size() + shard->tensors.size() > max_gguf_tensors)
+        if (whole.tensors.size() + shard->tensors.size() > max_gguf_tensors) {
             return in_file(path, {"the tensors are past the limit of 2000000"});
+        }
         if (i == 0) whole.values = std::move(shard->values);
         whole.tensors.insert(whole.tensors.end(), shard->tensors.begin(), shard->tensors.end());
-        for (std::size_t type = 0; type < std::size(ggml_types); ++type)
+        for (std::size_t type = 0; type < std::size(ggml_types); ++type) {
             whole.bytes_by_type[type] += shard->bytes_by_type[type];
+        }
         whole.lacks_data = whole.lacks_data || shard->lacks_data;
     }
     if (whole.integer("split.tensors.count", 0) != static_cast<std::int64_t>(whole.tensors.size())) {
@@ -77,19 +79,22 @@ inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
         return;
     }
     if (weights.head == Bytes{0}) model.add(Trait::tied_embeddings);
-    if (const auto count = count_parameters(model, {file.gguf_tensors.data(), file.gguf_tensors.size()}))
+    if (const auto count = count_parameters(model, {file.gguf_tensors.data(), file.gguf_tensors.size()})) {
         file.parameters = *count;
+    }
     const auto* commonest = std::max_element(std::begin(header.bytes_by_type), std::end(header.bytes_by_type));
     file.format = std::string("GGUF, mostly ") + ggml_types[commonest - header.bytes_by_type].name;
     file.quantized = true;
-    if (header.lacks_data)
+    if (header.lacks_data) {
         file.weight_notes.emplace_back(
             "The tensor data is absent or incomplete; the sizes are those of the tensor table.");
+    }
 }
 
 inline Loaded<ModelFile> model_from_header(GgufHeader& header, bool all_shards) {
-    if (header.integer("split.no", 0).value_or(0) != 0)
+    if (header.integer("split.no", 0).value_or(0) != 0) {
         return LoadError{"this is not the first shard, which alone describes the model"};
+    }
     Loaded<ModelFile> file = model_from_gguf(header);
     if (!file) return file;
     if (!all_shards) {
@@ -126,8 +131,9 @@ inline Loaded<ModelFile> load_gguf(const std::filesystem::path& path) {
 inline Loaded<Bytes> load_projector_bytes(const std::filesystem::path& path) {
     const Loaded<detail::GgufHeader> header = detail::read_gguf_header(path);
     if (!header) return header.error();
-    if (header->text("general.architecture") != "clip")
+    if (header->text("general.architecture") != "clip") {
         return detail::in_file(path, {"this is not a multimodal projector"});
+    }
     Bytes sum{};
     for (const Tensor& tensor : header->tensors) sum += round_up(tensor.stored, Bytes{32});
     return sum;

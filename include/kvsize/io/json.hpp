@@ -52,8 +52,9 @@ inline Loaded<std::string_view> standard_json(std::string_view text, std::string
         if (c == '"') {
             for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1U : 0U;
         } else if (c == '[' || c == '{' || c == ',') {
-            if (c != ',' && ++nesting > max_json_nesting)
+            if (c != ',' && ++nesting > max_json_nesting) {
                 return LoadError{"the JSON is nested past the limit of 64 levels"};
+            }
             if (++values > max_json_values) return LoadError{"the JSON is past the limit of 2,000,000 values"};
         } else if (c == ']' || c == '}') {
             nesting -= nesting != 0 ? 1U : 0U;

@@ -1,21 +1,14 @@
-// What a reader returns.
+// A model as its files describe it.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "kvsize/io/loaded.hpp"
 #include "kvsize/memory/weight_format.hpp"
 
 namespace kvsize {
-
-// Names the file, the key or offset, and the cause. It can quote the file, so show it through printable().
-struct LoadError {
-    std::string message;
-};
-
-template <class T>
-using Loaded = Result<T, LoadError>;
 
 struct ModelFile {
     // A value that the architecture was built from.

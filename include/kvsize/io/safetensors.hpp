@@ -54,8 +54,9 @@ public:
         std::uint32_t layer = 0;
         const auto holds = [](const Sum& sum) { return sum.bytes != Bytes{0}; };
         for (std::size_t row = role_count;
-             row < sums_.size() && std::any_of(&sums_[row], &sums_[row] + role_count, holds); row += role_count)
+             row < sums_.size() && std::any_of(&sums_[row], &sums_[row] + role_count, holds); row += role_count) {
             ++layer;
+        }
         return layer;
     }
 
@@ -91,12 +92,14 @@ public:
                                         " more that is not loaded: draft layers, or a copy of a tied head.");
         }
         if (narrowed) file.dtype = f32;
-        if (narrowed)
+        if (narrowed) {
             file.weight_notes.emplace_back(
                 "The files hold float32; the weights are counted at 16 bits, as serving engines load them.");
-        if (lacks_data)
+        }
+        if (lacks_data) {
             file.weight_notes.emplace_back(
                 "The tensor data is absent or incomplete; the sizes are those of the headers.");
+        }
         if (model.depth() == 0 && !packed) {
             file.weight_notes.push_back("The tensors hold " + std::to_string(elements_) + " numbers in all.");
         }
@@ -217,8 +220,9 @@ private:
     bool other_value() { return in_metadata_ || (nesting_ > 1 && field_ == Field::other) || fail("is malformed"); }
 
     bool finish_tensor() {
-        if (!entry_.has_dtype || !entry_.has_shape || entry_.offset_count != 2)
+        if (!entry_.has_dtype || !entry_.has_shape || entry_.offset_count != 2) {
             return fail("lacks dtype, shape or data_offsets");
+        }
         const std::uint64_t bits = bits_of(dtype_);
         if (bits == 0) return fail("has the unknown tensor type " + excerpt(dtype_));
         const std::uint64_t size = entry_.offsets[1] - entry_.offsets[0];
@@ -244,11 +248,13 @@ private:
 
 inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTotals& totals) {
     if (const char* mistake = known_mistake(source)) return LoadError{mistake};
-    if (!looks_like_safetensors(source.peek(9)))
+    if (!looks_like_safetensors(source.peek(9))) {
         return LoadError{"this is not a safetensors file, or it ends before its header"};
+    }
     const auto length = little_endian<std::uint64_t>(source.peek(8).data());
-    if (length > max_safetensors_header)
+    if (length > max_safetensors_header) {
         return LoadError{"the header's length (at byte 0) is past the limit of 100,000,000 bytes"};
+    }
     source.skip(8);
     const auto count = static_cast<std::size_t>(length);
     if (source.size().value_or(unlimited) < 8 + length || source.peek(count).size() < count) {
@@ -257,10 +263,12 @@ inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTo
     const char* const text = source.peek(count).data();
     SafetensorsHandler handler(totals);
     if (!Json::sax_parse(text, text + count, &handler)) return LoadError{handler.error};
-    if (handler.data_sum != Bytes{handler.data_end})
+    if (handler.data_sum != Bytes{handler.data_end}) {
         return LoadError{"the tensors' data_offsets overlap or leave gaps"};
-    if (source.size().value_or(0) > saturating_add(8 + length, handler.data_end))
+    }
+    if (source.size().value_or(0) > saturating_add(8 + length, handler.data_end)) {
         return LoadError{"the file holds more data than its header describes"};
+    }
     totals.lacks_data = totals.lacks_data || (source.size() && *source.size() - 8 - length < handler.data_end);
     return std::nullopt;
 }

@@ -98,8 +98,9 @@ public:
         while (kind + 1 < model.kind_count() && model.kind(kind).recurrent.kind == Recurrent::Kind::gated_delta) ++kind;
         const Attention& first = model.kind(kind).attention;
         group_size_ = first ? first.query_heads / first.kv_heads : 0;
-        for (std::uint32_t i = 0; i < model.kind_count(); ++i)
+        for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
             experts_ = greater(experts_, model.kind(i).mixture.experts);
+        }
         seventy_billion_ = blocks_ == 80 && (model.family_in("qwen2") || (model.family_in("llama") && group_size_ > 1));
         for_each_tensor(model, listed,
                         [this](const Tensor& tensor) { value_count_ += holds_values(tensor) ? 1U : 0U; });
@@ -133,8 +134,9 @@ private:
     constexpr Precision choose(const Tensor& tensor) {
         const Role role = tensor.role;
         if (!mix_.base.blocked()) return mix_.base;
-        if (!mix_.stacked.empty())
+        if (!mix_.stacked.empty()) {
             return is_expert_matrix(role) || role == Role::latent_up_by_head ? mix_.stacked : mix_.base;
+        }
         if (role == Role::head || (role <= Role::lookup && model_.has(Trait::tied_embeddings))) {
             return mix_.base == q8_0 || !mix_.base.divides(tensor.columns) ? q8_0 : q6_k;
         }
@@ -147,8 +149,9 @@ private:
             return apply(mix_.down, experts_ > 1 ? tensor.layer : downs_seen_++, blocks_);
         }
         if (role == Role::key && experts_ == 8) return q8_0;
-        if (role == Role::attention_output && experts_ == 8)
+        if (role == Role::attention_output && experts_ == 8) {
             return mix_.wide_output_for_eight_experts ? q5_k : mix_.base;
+        }
         return role == Role::attention_output && !mix_.attention_output.empty() ? mix_.attention_output : mix_.base;
     }
 

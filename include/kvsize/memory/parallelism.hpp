@@ -70,8 +70,9 @@ constexpr Error check(const ModelView& model, const Parallelism& split) {
     if (split.tensor > max_count || (split.tensor > 1 && !detail::heads_divide(model, split.tensor))) {
         return errors::tensor_ranks_must_divide_the_heads();
     }
-    if (!detail::context_divides(model, split.tensor, split.context))
+    if (!detail::context_divides(model, split.tensor, split.context)) {
         return errors::context_ranks_must_share_a_kv_head();
+    }
     if (split.context > 1 &&
         model.any_layer([](const Layer& layer) { return layer.retention.limited() || layer.compression != 0; })) {
         return errors::context_split_needs_full_attention();

@@ -184,8 +184,9 @@ constexpr void list_mixture(TensorList& list, const Mixture& m, std::uint64_t hi
     if (gated) list.matrix(Role::expert_gate, m.width, input, m.experts);
     list.matrix(Role::expert_up, m.width, input, m.experts);
     list.matrix(Role::expert_down, input, m.width, m.experts);
-    if (list.has(Trait::expert_bias))
+    if (list.has(Trait::expert_bias)) {
         list.matrix(Role::expert_vector, 1, input + std::uint64_t{2} * m.width, m.experts);
+    }
     if (m.latent_width != 0) {
         list.linear(Role::projection, input, hidden, Trait::mlp_bias);
         list.linear(Role::projection, hidden, input, Trait::mlp_bias);

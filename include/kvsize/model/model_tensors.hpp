@@ -67,8 +67,9 @@ constexpr void list_ends(TensorList& list, const ModelView& model) {
     list.matrix(Role::lookup, model.layer_input_vocab, layer_inputs);
     list.matrix(Role::mixing, layer_inputs, hidden);
     list.vector(model.layer_input_width);
-    if (model.altup_streams > 1)
+    if (model.altup_streams > 1) {
         list.matrix(Role::mixing, hidden, hidden, std::uint64_t{2} * (model.altup_streams - 1));
+    }
     if (model.hyper_streams != 0) list_hyper_connection(list, model, false);
 }
 

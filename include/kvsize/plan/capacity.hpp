@@ -153,8 +153,10 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
     Parallelism best{0, 0, split.context, split.expert};
     for (split.tensor = 1; split.tensor <= most_tensor_ranks; ++split.tensor) {
         if (best.ranks() != 0 && split.tensor > best.ranks()) break;
-        if (!detail::heads_divide(model, split.tensor) || !detail::context_divides(model, split.tensor, split.context))
+        if (!detail::heads_divide(model, split.tensor) ||
+            !detail::context_divides(model, split.tensor, split.context)) {
             continue;
+        }
         for (split.pipeline = 1; split.pipeline <= detail::lesser(model.depth(), max_stages); ++split.pipeline) {
             if (best.ranks() != 0 && split.ranks() > best.ranks()) break;
             if (all_stages_fit()) best = split;

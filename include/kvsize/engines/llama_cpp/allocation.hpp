@@ -69,8 +69,9 @@ public:
     }
 
     constexpr Bytes weights(std::uint32_t slot, bool on_gpu) const {
-        if (slot != head)
+        if (slot != head) {
             return slot < model_.depth() ? weights_.layers[slot].total() + weights_.layers[slot].padding : Bytes{0};
+        }
         // A tied head is a second copy where it cannot share the embedding's buffer.
         const bool copied =
             weights_.head == Bytes{0} && (on_gpu || (!settings_.mmap && model_.family_in("gemma3n gemma4")));

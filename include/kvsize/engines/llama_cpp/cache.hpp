@@ -63,8 +63,9 @@ public:
         micro_batch = lesser(lesser(value_of(settings.micro_batch), value_of(settings.batch)), asked);
         streams = settings.unified ? 1 : value_of(settings.slots);
         cells = round_up(round_up(asked, cell_padding) / streams, cell_padding);
-        for (std::uint32_t i = 0; i < model.kind_count(); ++i)
+        for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
             widest_value_ = greater(widest_value_, heads(model.kind(i)).value_row());
+        }
     }
 
     // The layer's attention as llama.cpp caches it.
@@ -121,8 +122,9 @@ public:
             if (!keys.divides(settings_.flash_attention && !latent ? a.key_dim : a.key_row())) {
                 return "the K type's block size does not divide the head size";
             }
-            if (!values.divides(latent ? a.latent_rank : a.value_dim))
+            if (!values.divides(latent ? a.latent_rank : a.value_dim)) {
                 return "the V type's block size does not divide the head size";
+            }
         }
         return nullptr;
     }

@@ -60,8 +60,9 @@ private:
                 used += slots.weights(slot, true) - (slot < offload.cpu_moe ? slots.experts(slot) : Bytes{0}) +
                         cache_[slot];
                 if (used + slots.gpu_compute(gpu, slot != slots.head, has_head, largest_on_host, pipelined) >
-                    gpus_.memory[gpu])
+                    gpus_.memory[gpu]) {
                     break;
+                }
             }
         }
         return end == first;

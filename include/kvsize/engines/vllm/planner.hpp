@@ -95,8 +95,9 @@ constexpr void spend_budget(Allocation& result, const Settings& settings, const 
     for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
         const Stage& stage = result.stages[i];
         result.available = lesser(result.available, stage.available);
-        if (stage.pool_block != Bytes{0})
+        if (stage.pool_block != Bytes{0}) {
             result.num_blocks = lesser(result.num_blocks, value_of(stage.available) / value_of(stage.pool_block));
+        }
     }
     result.max_concurrency = static_cast<double>(result.num_blocks) / static_cast<double>(result.blocks_per_request);
     result.kv_cache_tokens =
@@ -155,8 +156,9 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
     if (groups.has_state && groups.has_attention && !settings.hybrid_manager) {
         result.refusal = "a model with attention and recurrent state needs the hybrid cache manager";
     }
-    if (settings.dtype == f16 && model.family_in("gemma2 gemma3 glm4"))
+    if (settings.dtype == f16 && model.family_in("gemma2 gemma3 glm4")) {
         result.refusal = "this model is unstable in float16";
+    }
     if (derived != Tokens{0} && result.max_model_len > derived) {
         result.refusal = "max-model-len is past the model's context";
     }

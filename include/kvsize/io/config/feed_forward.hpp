@@ -35,8 +35,9 @@ inline std::uint64_t dense_width(const LayerSite& at) {
             s.real("block_configs", member(member(s.of_layer("block_configs", at.index), "ffn"), "ffn_mult"));
         return round_up(static_cast<std::uint64_t>(2 * factor * static_cast<double>(hidden) / 3), 256);
     }
-    if (s.value("intermediate_size").is_array())
+    if (s.value("intermediate_size").is_array()) {
         return s.number("intermediate_size", s.of_layer("intermediate_size", at.index), 1, max_width);
+    }
     std::uint64_t width = s.count_or("intermediate_size", 4 * hidden);
     if (s.flag("block_auto_adjust_ff_dim")) {
         width = 2 * width / 3;

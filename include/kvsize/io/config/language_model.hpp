@@ -18,8 +18,9 @@ inline std::string_view rope_type(const Json& rope) {
 inline std::uint64_t scaled_context(const Json& rope, std::uint64_t context) {
     const Json& factor = member(rope, "factor");
     if (!factor.is_number() || factor.get<double>() < 1 || among(rope_type(rope), "llama3 longrope su")) return context;
-    if (rope_type(rope) == "yarn")
+    if (rope_type(rope) == "yarn") {
         context = whole_number_of(member(rope, "original_max_position_embeddings")).value_or(context);
+    }
     return static_cast<std::uint64_t>(lesser(static_cast<double>(context) * factor.get<double>(), 1e18));
 }
 
@@ -71,8 +72,9 @@ private:
             fixed &= ~value_of(option.traits);
         }
         s_.declare("tie_word_embeddings", Json(has(family_.traits, Trait::tied_embeddings)));
-        if (!s_.flag("never_tied") && (tied ? *tied : s_.flag("tie_word_embeddings")))
+        if (!s_.flag("never_tied") && (tied ? *tied : s_.flag("tie_word_embeddings"))) {
             model_.add(Trait::tied_embeddings);
+        }
         model_.add(Trait{fixed});
         if (s_.declares("num_ln_in_parallel_attn") &&
             s_.count_or("num_ln_in_parallel_attn", model_.has(Trait::broadcast_kv) ? 2 : 1) == 2) {
@@ -83,8 +85,9 @@ private:
 
     void read_options() {
         if (s_.flag("add_cross_attention")) s_.fail("add_cross_attention", "is not supported");
-        if (s_.declares("position_offset"))
+        if (s_.declares("position_offset")) {
             model_.positions = s_.count("max_position_embeddings") + s_.amount("position_offset");
+        }
         model_.embedding_width = s_.amount("word_embed_proj_dim");
         model_.input_only_tokens = s_.amount("input_only_tokens");
         model_.layer_input_width = s_.amount("hidden_size_per_layer_input");
@@ -172,10 +175,12 @@ private:
     Layer layer(const LayerSite& at) {
         Layer layer;
         const bool block_only = at.type == LayerType::mlp_only || at.type == LayerType::moe_only;
-        if (at.type == LayerType::recurrent || at.type == LayerType::hybrid)
+        if (at.type == LayerType::recurrent || at.type == LayerType::hybrid) {
             layer.add(recurrent_of(at, family_.recurrent));
-        if (at.type != LayerType::recurrent && !block_only && keeps_block(at.index, "attention"))
+        }
+        if (at.type != LayerType::recurrent && !block_only && keeps_block(at.index, "attention")) {
             add_attention(at, layer);
+        }
 
         bool feeds_forward = !s_.flag("no_mlp") && keeps_block(at.index, "ffn");
         if (s_.declares("hybrid_override_pattern")) feeds_forward = block_only;

@@ -68,8 +68,9 @@ inline LayerType periodic_window(Settings& s, std::uint32_t i) {
     if (window_of(s) == 0) return LayerType::full;
     const std::string_view letters = text_of(s.value("period"));
     if (letters.empty()) return sliding_if(s, (i + 1) % s.count("period") != 0);
-    if (letters.size() > max_layers || letters.find_first_not_of("LG") != std::string_view::npos)
+    if (letters.size() > max_layers || letters.find_first_not_of("LG") != std::string_view::npos) {
         s.fail("period", "must be made of L and G");
+    }
     return sliding_if(s, letters[i % letters.size()] == 'L');
 }
 
@@ -110,8 +111,9 @@ inline LayerType listed_attention(Settings& s, std::uint32_t i) {
 inline LayerType listed_from_one(Settings& s, std::uint32_t i) {
     if (!s.given("attention_layers") || !s.given("recurrent_layers")) return full_if(i != 0 && i % 4 == 0);
     const bool recurrent = s.lists("recurrent_layers", i + 1);
-    if (!recurrent && !s.lists("attention_layers", i + 1))
+    if (!recurrent && !s.lists("attention_layers", i + 1)) {
         s.fail("attention_layers", "and kda_layers leave out a layer");
+    }
     return full_if(!recurrent);
 }
 

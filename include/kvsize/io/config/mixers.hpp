@@ -21,13 +21,15 @@ struct LayerSite {
 inline void apply_layer_overrides(const LayerSite& at, std::uint32_t& dim, std::uint32_t& kv_heads) {
     Settings& s = at.s;
     const Json& layers = s.value("per_layer_config");
-    if (!layers.is_null() && (!layers.is_object() || layers.size() > max_layers))
+    if (!layers.is_null() && (!layers.is_object() || layers.size() > max_layers)) {
         return s.fail("per_layer_config", "must map layer numbers to settings");
+    }
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
         if (whole_number(layer.key()) != at.index) continue;
         for (const auto& [key, value] : layer->items()) {
-            if (key != "head_dim" && key != "num_key_value_heads")
+            if (key != "head_dim" && key != "num_key_value_heads") {
                 return s.fail("per_layer_config", "sets " + excerpt(key) + ", which is not supported");
+            }
             (key == "head_dim" ? dim : kv_heads) = s.number("per_layer_config", value, 1, max_count);
         }
     }
@@ -53,8 +55,9 @@ inline void add_head_attention(const LayerSite& at, std::uint32_t heads, Layer& 
         const bool keys_as_values = s.flag("attention_k_eq_v");
         if (keys_as_values) layer.add(Trait::keys_as_values);
         if (!s.given("per_layer_config")) dim = s.count("global_head_dim");
-        if (!s.given("per_layer_config") && keys_as_values)
+        if (!s.given("per_layer_config") && keys_as_values) {
             kv_heads = s.count_or("num_global_key_value_heads", kv_heads);
+        }
     }
     apply_layer_overrides(at, dim, kv_heads);
     if (at.type == LayerType::sliding && s.flag("wide_windows")) {
@@ -75,8 +78,9 @@ inline void add_head_attention(const LayerSite& at, std::uint32_t heads, Layer& 
 // GLM-5's layers can reuse the choice of an earlier indexer.
 inline bool has_indexer(const LayerSite& at) {
     Settings& s = at.s;
-    if (at.type != LayerType::indexed && at.type != LayerType::compressed_sparse && !s.flag("always_indexed"))
+    if (at.type != LayerType::indexed && at.type != LayerType::compressed_sparse && !s.flag("always_indexed")) {
         return false;
+    }
     if (!s.declares("indexer_types")) return true;
     if (!s.given("indexer_types")) {
         const std::uint32_t offset = s.amount("index_skip_topk_offset");
@@ -131,19 +135,22 @@ inline Recurrent recurrent_of(const LayerSite& at, Recurrent::Kind kind) {
     }
     const Kernel kernel{s.count("kernel")};
     if (kind == Kind::short_conv) return short_conv(Width{hidden}, kernel);
-    if (kind == Kind::kimi_delta)
+    if (kind == Kind::kimi_delta) {
         return kimi_delta(Heads{s.count("state_heads")}, HeadDim{s.count("state_head_dim")}, kernel);
+    }
 
     const StateDim state{s.count("state_dim")};
     const std::uint32_t width =
         s.declares("expand") ? s.count_or("state_width", static_cast<std::uint64_t>(s.real("expand") * hidden)) : 0;
-    if (kind == Kind::mamba)
+    if (kind == Kind::mamba) {
         return mamba(Width{width}, state, kernel, Rank{s.count_or("step_rank", divide_up(hidden, 16))});
+    }
 
     const std::uint32_t heads = s.count("state_heads");
     const std::uint32_t dim = s.count_or("state_head_dim", width / heads);
-    if (width != 0 && std::uint64_t{heads} * dim != width)
+    if (width != 0 && std::uint64_t{heads} * dim != width) {
         s.fail("state_heads", "times the head size is not the mixer's width, " + std::to_string(width));
+    }
     const Groups groups{s.count("groups")};
     if (kind == Kind::gated_delta) return gated_delta(Heads{heads}, HeadDim{dim}, state, groups, kernel);
     return mamba2(Heads{heads}, HeadDim{dim}, state, groups, kernel, Tokens{s.count("scan_chunk")});

@@ -22,8 +22,9 @@ class DeclaredQuantization {
 public:
     DeclaredQuantization(const Json& config, const Json& root, std::uint32_t depth) : config_(config), choices_(depth) {
         method_ = lower_case(text_of(member(config, "quant_method")));
-        if (method_.empty())
+        if (method_.empty()) {
             method_ = config.contains("quant_algo") ? "modelopt" : config.contains("bits") ? "mlx" : "";
+        }
         read_method();
         if (text_of(member(root, "expert_dtype")) == "fp4") choose("experts", unconfirmed(packings::mxfp4));
         for (const char* key :
@@ -95,8 +96,9 @@ private:
     void choose(std::string_view pattern, const Packing& packing) {
         if (pattern.empty() || !obstacle_.empty()) return;
         if (packings_.empty() || !(packings_.back() == packing)) packings_.push_back(packing);
-        if (!choices_.choose(pattern, static_cast<int>(packings_.size() - 1)))
+        if (!choices_.choose(pattern, static_cast<int>(packings_.size() - 1))) {
             give_up("the module pattern " + excerpt(pattern) + " is not understood");
+        }
     }
 
     void read_method() {

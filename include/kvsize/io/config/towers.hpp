@@ -22,16 +22,17 @@ struct TowerSite {
         return linear(in, middle, bias) + linear(middle, out, bias);
     }
 
-    std::uint64_t small(std::string_view name) const { return vision.count(name, 1024); }
+    std::uint64_t factor(std::string_view name) const { return vision.count(name, 1024); }
     Bytes vectors(std::uint64_t count) const { return Bytes{width} * count; }
     Bytes patches(bool bias) const {
-        return linear(small("num_channels") * small("frames") * small("patch_size") * small("patch_size"), width, bias);
+        return linear(factor("num_channels") * factor("frames") * factor("patch_size") * factor("patch_size"), width,
+                      bias);
     }
     std::uint64_t positions() const {
-        const std::uint64_t side = vision.count("image_size") / small("patch_size");
-        return side * side;
+        const std::uint64_t across = vision.count("image_size") / factor("patch_size");
+        return across * across;
     }
-    std::uint64_t merged() const { return width * small("spatial_merge_size") * small("spatial_merge_size"); }
+    std::uint64_t merged() const { return width * factor("spatial_merge_size") * factor("spatial_merge_size"); }
 };
 
 using TowerPart = Bytes (*)(const TowerSite&);
@@ -52,7 +53,7 @@ inline Bytes qwen3(const TowerSite& t) {
     return t.patches(true) + t.vectors(t.vision.count("num_position_embeddings"));
 }
 inline Bytes kimi(const TowerSite& t) {
-    return t.patches(true) + t.vectors(t.small("pos_emb_height") * t.small("pos_emb_width") + 2);
+    return t.patches(true) + t.vectors(t.factor("pos_emb_height") * t.factor("pos_emb_width") + 2);
 }
 inline Bytes gemma4(const TowerSite& t) {
     return t.patches(false) + t.vectors(2) * t.vision.count("position_embedding_size");
@@ -60,7 +61,7 @@ inline Bytes gemma4(const TowerSite& t) {
 
 // Positions are also learned for each tile of each aspect ratio, and the embeddings and global blocks have gates.
 inline Bytes mllama(const TowerSite& t) {
-    const std::uint64_t tiles = (t.vision.value("supported_aspect_ratios").size() + 1) * t.small("max_num_tiles");
+    const std::uint64_t tiles = (t.vision.value("supported_aspect_ratios").size() + 1) * t.factor("max_num_tiles");
     return clip(t) + t.vectors(t.positions() + 3) * tiles +
            Bytes{3 + std::uint64_t{2} * t.vision.amount("global_depth")};
 }
@@ -101,20 +102,21 @@ inline Bytes llama4(const TowerSite& t) {
 inline Bytes merger(const TowerSite& t) {
     const Bytes mlp =
         TowerSite::two_linears(t.merged(), t.merged(), t.vision.count_or("out_hidden_size", t.text_width));
-    return t.vectors(t.small("merger_norm_vectors")) + mlp +
+    return t.vectors(t.factor("merger_norm_vectors")) + mlp +
            (mlp + Bytes{2 * t.merged()}) * t.vision.value("deepstack_visual_indexes").size();
 }
 
 inline Bytes kimi(const TowerSite& t) {
     std::uint64_t merged = t.width;
-    for (const std::uint32_t axis : {0U, 1U})
+    for (const std::uint32_t axis : {0U, 1U}) {
         merged *= t.vision.number("merge_kernel_size", t.vision.of_layer("merge_kernel_size", axis), 1, 1024);
+    }
     return Bytes{2} * t.wrapper.count("projection_hidden_size") + TowerSite::two_linears(merged, merged, t.text_width);
 }
 
 inline Bytes minimax(const TowerSite& t) {
     const std::uint64_t middle = t.wrapper.count("projector_hidden_size");
-    const std::uint64_t merged = t.text_width * t.small("spatial_merge_size") * t.small("spatial_merge_size");
+    const std::uint64_t merged = t.text_width * t.factor("spatial_merge_size") * t.factor("spatial_merge_size");
     return TowerSite::two_linears(t.width, middle, t.text_width) + TowerSite::two_linears(merged, middle, t.text_width);
 }
 
@@ -209,8 +211,9 @@ inline const Wrapper* find_wrapper(std::string_view model_type) {
 
 inline const Encoder* find_encoder(const Wrapper& wrapper, const Json& vision_config) {
     std::string_view name = wrapper.encoder;
-    if (starts_with(name, "?"))
+    if (starts_with(name, "?")) {
         name = vision_config.contains("model_type") ? text_of(member(vision_config, "model_type")) : name.substr(1);
+    }
     for (const Encoder& encoder : tower_table::encoders) {
         if (encoder.name == name) return &encoder;
     }
@@ -227,8 +230,9 @@ inline void read_tower(const Wrapper* wrapper, const Json& root, ConfigLog& log,
     outer.declare(wrapper->settings);
     Settings s(config, log, "vision_config.");
     for (const std::string_view words :
-         {wrapper->settings, encoder->settings[0], encoder->settings[1], tower_table::common})
+         {wrapper->settings, encoder->settings[0], encoder->settings[1], tower_table::common}) {
         s.declare(words);
+    }
 
     const std::uint32_t width = s.count("width", max_count);
     const std::uint32_t heads = s.count("heads");

@@ -62,10 +62,12 @@ public:
     Loaded<GgufHeader> parse() {
         if (take(4) != "GGUF") return LoadError{"this is not a GGUF file"};
         const auto version = read<std::uint32_t>();
-        if (ok() && version != 0 && (version & 0xFFFFU) == 0)
+        if (ok() && version != 0 && (version & 0xFFFFU) == 0) {
             return LoadError{"the byte order is big-endian; only little-endian GGUF is read"};
-        if (ok() && version != 2 && version != 3)
+        }
+        if (ok() && version != 2 && version != 3) {
             return LoadError{"GGUF version " + std::to_string(version) + " is not supported (2 and 3 are)"};
+        }
         const std::uint64_t tensor_count = read_count("tensors", 24, max_gguf_tensors);
         const std::uint64_t key_count = read_count("keys", 13, max_gguf_keys);
         for (std::uint64_t i = 0; i < key_count && ok(); ++i) read_pair();
@@ -174,8 +176,9 @@ private:
         const auto bits = read<std::uint32_t>();
         float number = 0;
         std::memcpy(&number, &bits, sizeof number);
-        if (number >= 0 && number < 1e7F && !(std::floor(number) < number))
+        if (number >= 0 && number < 1e7F && !(std::floor(number) < number)) {
             value.integers.push_back(static_cast<std::int64_t>(number));
+        }
     }
 
     void read_items(Type type, std::uint64_t count, GgufHeader::Value& value, int nesting) {
@@ -218,15 +221,17 @@ private:
         for (std::uint32_t i = 0; i < rank && ok(); ++i) extents[i] = read<std::uint64_t>();
         const auto type = read<std::uint32_t>();
         const auto offset = read<std::uint64_t>();
-        if (type >= std::size(ggml_types) || ggml_types[type].empty())
+        if (type >= std::size(ggml_types) || ggml_types[type].empty()) {
             fail("unknown tensor type " + std::to_string(type));
+        }
         if (!ok()) return;
 
         Tensor tensor{Role::vector, Section::text, no_layer,
                       extents[1],   extents[0],    saturating_multiply(extents[2], extents[3])};
         tensor.stored = ggml_types[type].bytes(tensor.columns) * tensor.rows * tensor.count;
-        if (!ggml_types[type].divides(tensor.columns))
+        if (!ggml_types[type].divides(tensor.columns)) {
             fail("the block size of a tensor's type does not divide its rows");
+        }
         if (tensor.stored > 1024_TiB || offset > value_of(1024_TiB)) fail("a tensor is too large");
         // ggml insists on this too. It also catches a shape or type that is not that of the data.
         if (offset != round_up(data_end_, alignment_)) fail("a tensor does not begin where the one before it ends");

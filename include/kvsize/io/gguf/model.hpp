@@ -88,11 +88,13 @@ private:
         if (period == GgufArchitecture::nowhere) return {};
         const Tokens window{number("attention.sliding_window", architecture_.default_window, 0, ~std::uint32_t{0})};
         if (window == Tokens{0}) return {};
-        if (period == GgufArchitecture::by_array)
+        if (period == GgufArchitecture::by_array) {
             return number(pattern, std::nullopt, i) != 0 ? sliding_window(window) : Retention{};
+        }
         // As in llama.cpp, a scalar replaces the period, and an array is ignored.
-        if (period != GgufArchitecture::everywhere && !metadata_.array_length(key(pattern)))
+        if (period != GgufArchitecture::everywhere && !metadata_.array_length(key(pattern))) {
             period = number(pattern, period);
+        }
         if (period != 0 && (i + 1) % period == 0) return {};
         return file_.model.family_in("llama4") ? chunked(window) : sliding_window(window);
     }
@@ -107,10 +109,12 @@ private:
         const std::uint32_t implied = file_.model.hidden / greater(number("attention.head_count"), 1U);
         std::uint32_t key_dim = number("attention.key_length", implied);
         std::uint32_t value_dim = number("attention.value_length", implied);
-        if (windowed && metadata_.contains(key("attention.key_length_swa")))
+        if (windowed && metadata_.contains(key("attention.key_length_swa"))) {
             key_dim = number("attention.key_length_swa");
-        if (windowed && metadata_.contains(key("attention.value_length_swa")))
+        }
+        if (windowed && metadata_.contains(key("attention.value_length_swa"))) {
             value_dim = number("attention.value_length_swa");
+        }
         if (heads % kv_heads != 0) fail("attention.head_count_kv", "does not divide head_count");
         return gqa(QueryHeads{heads}, KvHeads{kv_heads}, HeadDim{key_dim}, ValueDim{value_dim});
     }
@@ -141,8 +145,9 @@ private:
             case State::without_kv: return kv_heads == 0;
             case State::without_kv_ffn: return kv_heads == 0 && width == 0;
             case State::between:
-                if (metadata_.contains(key("attention.recurrent_layers")))
+                if (metadata_.contains(key("attention.recurrent_layers"))) {
                     return number("attention.recurrent_layers", 0, i) != 0;
+                }
                 return (i + 1) % greater(number("full_attention_interval", 4), 1U) != 0;
             default: return true;
         }
@@ -192,10 +197,11 @@ inline Loaded<ModelFile> model_from_gguf(const GgufMetadata& metadata) {
     if (!name) return LoadError{"key general.architecture is missing"};
     if (name == "clip") return LoadError{"this is a multimodal projector (mmproj); give its language model"};
     const detail::GgufArchitecture* architecture = detail::find_gguf_architecture(*name);
-    if (architecture == nullptr)
+    if (architecture == nullptr) {
         return LoadError{"general.architecture " + detail::excerpt(*name) + " is not one that kvsize knows"};
-    ModelFile file;
-    if (auto error = detail::GgufModelReader(metadata, *architecture, file).read()) return *error;
+    }
+    Loaded<ModelFile> file(std::in_place);
+    if (auto error = detail::GgufModelReader(metadata, *architecture, *file).read()) return *error;
     return file;
 }
 

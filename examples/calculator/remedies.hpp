@@ -1,0 +1,25 @@
+// The remedy that every engine shares.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "source.hpp"
+
+namespace calculator {
+
+// Suggests the first of `formats` that is smaller than the source's and that `fits(const Weights&)`, if any does.
+template <class Fits>
+bool suggest_weights(const Source& source, std::initializer_list<const char*> formats, Fits fits,
+                     std::vector<std::string>& remedies, const std::string& flag = "--weights") {
+    for (const char* name : formats) {
+        const Result<Weights> smaller = source.file.weigh(parse_format(name).format);
+        if (!smaller || smaller->loaded() >= source.file.weights->loaded() || !fits(*smaller)) continue;
+        remedies.push_back("Smaller weights: " + flag + " " + name + " (" + SizeText(smaller->loaded()).c_str() + ")");
+        return true;
+    }
+    return false;
+}
+
+}  // namespace calculator
