@@ -83,8 +83,8 @@ def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:
     for megabytes in 3, 30:
         report(f"config of {megabytes} MB", [program, inputs.listed_config(config, megabytes * 10_500)], runs=3)
     deepest = inputs.config(config, num_hidden_layers=512, intermediate_size=list(range(256, 256 * 513, 256)))
-    for words in [], ["vllm"], ["llama.cpp", "-m"]:
-        report(f"512 distinct layers {''.join(words[:1])}", [program, *words, deepest, "--gpu", "h100"])
+    for command in "", "vllm", "llama.cpp -m":
+        report(f"512 distinct layers {command}", [program, *command.split(), deepest, "--gpu", "h100"])
     report("512 distinct layers emit", [program, "emit", deepest])
 
 
