@@ -9,6 +9,7 @@ from harness import BUILD, COMPILER, ROOT, STRICT, Case
 GUEST = ROOT / "tests/static/guest.cpp"
 NATIVE = [name for name in (COMPILER, "clang++-14", "clang++-19", *os.environ.get("KVSIZE_COMPILERS", "").split())
           if shutil.which(name)]
+SYSTEM_JSON = "-idirafter", "/usr/include"  # for compilers with a sysroot of their own
 
 
 class Compilers(Case):
@@ -31,7 +32,7 @@ class Compilers(Case):
                                       "#include <kvsize/names.hpp>\n")
         for compiler in NATIVE:
             for standard in "c++17", "c++20":
-                self.compile(source, f"-std={standard}", *STRICT, compiler=compiler)
+                self.compile(source, f"-std={standard}", *STRICT, *SYSTEM_JSON, compiler=compiler)
 
     def test_every_header_compiles_alone(self):
         for header in sorted((ROOT / "include").rglob("*.hpp")):
@@ -63,7 +64,7 @@ class Compilers(Case):
         self.require("x86_64-w64-mingw32-g++")
         self.compile(GUEST, *STRICT, compiler="x86_64-w64-mingw32-g++")
         reader = self.write("io.cpp", "#include <windows.h>\n#include <kvsize/io.hpp>\n")
-        self.compile(reader, *STRICT, "-idirafter", "/usr/include", compiler="x86_64-w64-mingw32-g++")
+        self.compile(reader, *STRICT, *SYSTEM_JSON, compiler="x86_64-w64-mingw32-g++")
 
     def test_beside_ggml(self):
         if "LLAMA_CPP_PREFIX" not in os.environ:
