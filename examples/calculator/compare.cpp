@@ -92,8 +92,7 @@ public:
 
 private:
     Bytes reserve(const Model& model) const {
-        if (hardware_.cards.empty()) return Bytes{0};
-        return hardware_.deployment.reserve_given ? hardware_.deployment.reserve : estimate_reserve(model).total();
+        return hardware_.cards.empty() ? Bytes{0} : hardware_.deployment.reserve_for(model);
     }
 
     std::string csv() const {

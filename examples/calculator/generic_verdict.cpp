@@ -25,7 +25,7 @@ void add_remedies(Report& report, const GenericQuestion& q, const Plan& result, 
         suggest_weights(q.source, {"fp8", "awq"}, fits, report.remedies);
     }
     if (!q.source.file.gguf_tensors.empty()) {
-        suggest_weights(q.source, {"Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "Q3_K_M"}, fits, report.remedies);
+        suggest_weights(q.source, common_mixes, fits, report.remedies);
     }
     if (fewest.ranks() != 0) {
         const char* change = fewest.ranks() > q.deployment.split.ranks() ? "More GPUs: " : "Another split: ";

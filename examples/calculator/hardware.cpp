@@ -8,7 +8,9 @@ Hardware hardware_of(const Arguments& arguments) {
     if (arguments.has("--memory") && arguments.has("--gpu")) throw InputError("give --gpu or --memory, but not both");
     if (arguments.has("--utilization") && !arguments.has("--gpu")) throw InputError("--utilization applies to --gpu");
     Hardware hardware{{}, cards_of(arguments)};
-    const double utilization = parse_real("--utilization", arguments.text("--utilization", "0.92"));
+    const double utilization = arguments.has("--utilization")
+                                   ? parse_real("--utilization", arguments.text("--utilization"))
+                                   : default_utilization;
     for (const Card& card : hardware.cards) {
         hardware.deployment.add_device(checked_value(usable_memory(card.memory, utilization)));
     }

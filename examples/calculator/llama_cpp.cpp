@@ -65,8 +65,8 @@ Offload offload_of(const Arguments& arguments) {
 // With no --gpu, -ngl and -ts still say what goes where, on cards of no stated size.
 Gpus gpus_of(const Arguments& arguments, const std::vector<Card>& cards, Offload& offload) {
     Gpus gpus;
-    const std::string margins = arguments.text("--fit-target", "1024");
-    gpus.margin = Bytes{0};
+    const std::string margins = arguments.text("--fit-target");
+    if (!margins.empty()) gpus.margin = Bytes{0};
     for (const std::string_view margin : kvsize::detail::split(margins, ',')) {
         gpus.margin = std::max(gpus.margin, 1_MiB * parse_count("--fit-target", margin, 0));
     }
@@ -149,7 +149,7 @@ void add_remedies(Report& report, const Question& q) {
     eight_bits.keys = eight_bits.values = q8_0;
     if (q.fits(q.weights, eight_bits)) report.remedies.emplace_back("An 8-bit cache: -ctk q8_0 -ctv q8_0");
     const auto fits = [&](const Weights& smaller) { return q.fits(smaller, q.settings); };
-    suggest_weights(q.source, {"Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "Q3_K_M"}, fits, report.remedies);
+    suggest_weights(q.source, common_mixes, fits, report.remedies);
     const Offload partial = checked_value(best_offload(q.source.file.model, q.weights, q.settings, q.gpus));
     if (partial.gpu_layers != 0) {
         report.remedies.push_back("Another offload: " + launch_flags(q.settings, q.gpus, partial));

@@ -9,6 +9,8 @@
 
 namespace calculator {
 
+inline constexpr std::initializer_list<const char*> common_mixes{"Q8_0", "Q6_K", "Q5_K_M", "Q4_K_M", "Q3_K_M"};
+
 // Suggests the first of `formats` that is smaller than the source's and that `fits(const Weights&)`, if any does.
 template <class Fits>
 bool suggest_weights(const Source& source, std::initializer_list<const char*> formats, Fits fits,

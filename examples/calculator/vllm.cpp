@@ -61,8 +61,9 @@ Settings settings_of(const Arguments& arguments, const ModelFile& file, const st
         s.gpu_memory = smallest.memory;
         s.a100 = detail::starts_with(smallest.name, "a100");
     }
-    s.gpu_memory_utilization =
-        parse_real("--gpu-memory-utilization", arguments.text("--gpu-memory-utilization", "0.92"));
+    if (const char* flag = "--gpu-memory-utilization"; arguments.has(flag)) {
+        s.gpu_memory_utilization = parse_real(flag, arguments.text(flag));
+    }
     if (const char* flag = "--kv-cache-memory-bytes"; arguments.has(flag)) {
         s.kv_cache_memory = Bytes{parse_count(flag, arguments.text(flag), 1, value_of(1024_TiB), Suffixes::vllm)};
     }
@@ -110,27 +111,23 @@ void add_figures(Report& report, const Allocation& a, const Settings& settings, 
     report.cache_is_estimate = has_budget && estimate;
     for (std::uint32_t rank = 0; rank < settings.split.ranks(); ++rank) {
         const vllm::Stage& stage = a.stages[rank / settings.split.tensor];
-        const Bytes cache =
-            stage.pool_block * (has_budget ? std::max(a.num_blocks, a.blocks_per_request) : a.blocks_per_request);
+        const Bytes cache = has_budget ? stage.cache : stage.request;
         *report.kv += cache;
         report.devices.push_back({"gpu " + std::to_string(rank), stage.weights, cache, a.reserve, {}});
-        if (settings.gpu_memory == Bytes{0}) continue;
-        report.devices.back().memory =
-            estimate ? checked_value(usable_memory(settings.gpu_memory, settings.gpu_memory_utilization))
-                     : settings.gpu_memory;
+        if (a.usable != Bytes{0}) report.devices.back().memory = a.usable;
     }
     if (has_budget && a.num_blocks < a.blocks_per_request) report.cache_type = "one request";
 }
 
 void add_remedies(Report& report, const Weights& weights, const Settings& settings, const Allocation& a) {
-    const auto starts = [&](const Weights& other_weights, const Settings& other) {
+    const auto works_with = [&](const Weights& other_weights, const Settings& other) {
         const Result<Allocation> trial = vllm::allocate(report.source.file.model, other_weights, other);
-        return trial && trial->starts();
+        return trial && trial->fits;
     };
     const auto suggest = [&](const std::string& remedy, const auto& change) {
         Settings other = settings;
         change(other);
-        const bool works = starts(weights, other);
+        const bool works = works_with(weights, other);
         if (works) report.remedies.push_back(remedy);
         return works;
     };
@@ -149,7 +146,7 @@ void add_remedies(Report& report, const Weights& weights, const Settings& settin
     suggest("An 8-bit cache: --kv-cache-dtype fp8", [](Settings& s) { s.kv_type = KvType::fp8; });
     suggest("More of the card: --gpu-memory-utilization 0.95", [](Settings& s) { s.gpu_memory_utilization = 0.95; });
     if (report.weights) {
-        const auto fits = [&](const Weights& smaller) { return starts(smaller, settings); };
+        const auto fits = [&](const Weights& smaller) { return works_with(smaller, settings); };
         const bool on_loading = !report.source.file.quantized &&
                                 suggest_weights(report.source, {"fp8"}, fits, report.remedies, "--quantization");
         if (!on_loading) suggest_weights(report.source, {"awq"}, fits, report.remedies);
@@ -163,10 +160,12 @@ void add_remedies(Report& report, const Weights& weights, const Settings& settin
 }
 
 void add_verdict(Report& report, const Weights& weights, const Settings& settings, const Allocation& a) {
-    report.fits = a.starts();
-    for (const DeviceUse& device : report.devices) {
-        if (device.memory && !fits(device.need(), *device.memory)) report.fits = false;
+    if (a.fits && a.usable != Bytes{0} && !report.source.file.weights) {
+        report.notes.emplace_back("There is no verdict without the weights; --weights FORMAT assumes some.");
+        return;
     }
+    report.fits = a.fits;
+
     report.max_sequences = value_of(std::min(a.decoding_at_once, settings.running_sequences()));
     report.max_context = value_of(a.max_len_that_fits);
     if (report.hardware.empty()) report.hardware = size_text(settings.kv_cache_memory) + " of cache";

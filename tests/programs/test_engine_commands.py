@@ -102,6 +102,14 @@ class Vllm(Case):
             self.refused(f"vllm phi-4 {flag} 1", flag)
         self.refused("vllm phi-4 -dp 2", "--data-parallel-size")
 
+    def test_a_card_gets_no_verdict_without_the_weights(self):
+        self.write("config.json", LLAMA | {"quantization_config": {"quant_method": "unheard-of"}})
+        line = "vllm config.json --max-model-len 8K --gpu rtx-4090 --kv-cache-memory-bytes"
+        answer = self.answer(f"{line} 8G")
+        self.assertIsNone(answer["capacity"]["fits"])
+        self.assertEqual(answer["engine"]["num_blocks"], 8 * GIB // (16 * 131_072))
+        self.assertIs(self.answer(f"{line} 30G", status=1)["capacity"]["fits"], False)  # the cache alone is too much
+
     def test_the_length_follows_rope_scaling(self):
         long_rope = {"rope_scaling": {"type": "longrope"}, "original_max_position_embeddings": 4096}
         self.write("long.json", LLAMA | long_rope)

@@ -50,6 +50,20 @@ TEST_CASE("vLLM: the estimate of the cache's memory is just under a public log")
     CHECK(available >= logged - 512_MiB);
 }
 
+TEST_CASE("vLLM: a stated cache fits only if the card also holds the weights") {
+    vllm::Settings settings = with_cache(value_of(8_GiB));
+    settings.gpu_memory = 32_GiB;
+    const vllm::Allocation roomy = served<models::Llama3_1_8B>(settings, 8192);
+    CHECK(roomy.stages[0].request == 1_GiB);
+    CHECK(roomy.stages[0].cache == 8_GiB);
+    CHECK(roomy.fits);
+
+    settings.gpu_memory = 22_GiB;  // the weights are 14.96 GiB
+    const vllm::Allocation tight = served<models::Llama3_1_8B>(settings, 8192);
+    CHECK(tight.starts());
+    CHECK_FALSE(tight.fits);
+}
+
 TEST_CASE("vLLM: defaults follow the card") {
     vllm::Settings settings;
     CHECK(settings.batched_tokens() == Tokens{8192});

@@ -28,8 +28,10 @@ constexpr Reserve estimate_reserve(const ModelView& model, const Parallelism& sp
     return {sampling + hidden_states, 256_MiB + collectives + expert_kernels, graphs};
 }
 
+inline constexpr double default_utilization = 0.92;
+
 // The share of a card that an engine allows itself, rounded up as vLLM does. `utilization` is in (0, 1].
-constexpr Result<Bytes> usable_memory(Bytes card, double utilization = 0.92) {
+constexpr Result<Bytes> usable_memory(Bytes card, double utilization = default_utilization) {
     if (!(utilization > 0 && utilization <= 1)) return errors::utilization_must_be_between_0_and_1();
     const double share = static_cast<double>(value_of(card)) * utilization;
     if (card == too_large || share >= static_cast<double>(value_of(card))) return card;

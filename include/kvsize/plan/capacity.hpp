@@ -33,6 +33,9 @@ struct Deployment {
         reserve = on_each_rank;
         return *this;
     }
+    constexpr Bytes reserve_for(const ModelView& model) const {
+        return reserve_given ? reserve : estimate_reserve(model, split).total();
+    }
 };
 
 // What each rank of a pipeline stage holds.
@@ -63,8 +66,7 @@ namespace detail {
 constexpr Stage plan_stage(const ModelView& model, const Weights& weights, const Workload& workload,
                            const Deployment& deployment, const CacheLayout& layout, std::uint32_t index) {
     const Parallelism& split = deployment.split;
-    Stage stage{weights.on_rank(model, split, index), workload.bytes(layout),
-                deployment.reserve_given ? deployment.reserve : estimate_reserve(model, split).total(),
+    Stage stage{weights.on_rank(model, split, index), workload.bytes(layout), deployment.reserve_for(model),
                 deployment.devices[0]};
     if (deployment.device_count > 1) {
         stage.memory = too_large;

@@ -14,6 +14,7 @@ inline constexpr std::uint64_t cell_padding = 256;
 inline constexpr std::uint64_t max_slots = 256;
 inline constexpr Bytes tensor_alignment{32};
 
+// llama.cpp gives EXAONE 4 its windows only at the depth of the 32B model.
 constexpr bool keeps_windows(const ModelView& model) {
     return model.family_in("gemma2 gemma3 gemma3n gemma4 gpt_oss cohere2 llama4 mimo_v2_flash lfm2 olmo3 afmoe") ||
            (model.family_in("exaone4") && model.depth() == 64);

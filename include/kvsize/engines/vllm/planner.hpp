@@ -13,7 +13,9 @@ namespace kvsize::vllm {
 struct Stage {
     Bytes weights{};
     Bytes pool_block{};
+    Bytes request{};    // the blocks of one request
     Bytes available{};  // for the cache
+    Bytes cache{};      // the pool, or one request if that is more
 };
 
 struct Allocation {
@@ -26,7 +28,10 @@ struct Allocation {
 
     // Whether a card or a cache size was given. The rest is zero otherwise.
     bool has_budget = false;
+    bool fits = false;  // it starts, and each rank's weights, cache and reserve are within `usable`
+    Bytes usable{};     // of each card, if one was given: all of it where the cache's size is stated
     Bytes available{};  // on the tightest rank
+
     std::uint64_t num_blocks = 0;
     Tokens kv_cache_tokens{};      // "GPU KV cache size"
     double max_concurrency = 0;    // "Maximum concurrency"
@@ -117,6 +122,18 @@ constexpr void spend_budget(Allocation& result, const Settings& settings, const 
     }
 }
 
+constexpr void settle_stages(Allocation& result, std::uint32_t stages) {
+    result.fits = result.has_budget && result.starts();
+    for (std::uint32_t i = 0; i < stages; ++i) {
+        Stage& stage = result.stages[i];
+        stage.request = stage.pool_block * result.blocks_per_request;
+        stage.cache = greater(stage.pool_block * result.num_blocks, stage.request);
+        if (result.usable != Bytes{0} && !fits(stage.weights + stage.cache + result.reserve, result.usable)) {
+            result.fits = false;
+        }
+    }
+}
+
 }  // namespace detail
 
 constexpr Result<Allocation> allocate(const ModelView& model, const Weights& weights, const Settings& settings) {
@@ -128,7 +145,7 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
 
     Allocation result;
     const Tokens derived = detail::derived_max_len(model);
-    Tokens default_len = derived != Tokens{0} ? derived : Tokens{2048};
+    Tokens default_len = derived != Tokens{0} ? derived : Tokens{2048};             // vLLM's own fallback
     if (model.original_context != Tokens{0}) default_len = model.original_context;  // LongRoPE costs quality when short
     result.max_model_len = settings.max_model_len != Tokens{0} ? settings.max_model_len : default_len;
     if (detail::any_above(detail::max_setting, value_of(result.max_model_len), value_of(settings.batched_tokens()),
@@ -151,6 +168,7 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
                                                                : *requested - (stage.weights + result.reserve);
     }
     result.has_budget = settings.gpu_memory != Bytes{0} || settings.kv_cache_memory != Bytes{0};
+    result.usable = settings.kv_cache_memory != Bytes{0} ? settings.gpu_memory : *requested;
     if (result.has_budget) detail::spend_budget(result, settings, groups, demand);
 
     if (groups.has_state && groups.has_attention && !settings.hybrid_manager) {
@@ -162,6 +180,7 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
     if (derived != Tokens{0} && result.max_model_len > derived) {
         result.refusal = "max-model-len is past the model's context";
     }
+    detail::settle_stages(result, settings.split.pipeline);
     return result;
 }
 
