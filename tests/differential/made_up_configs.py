@@ -46,6 +46,10 @@ CHOICES: dict[str, list[Any]] = {
     r"block_ffn_dim_multiplier": [1.0, 1.3],
     r"gating": [True, "per-head", "per-element"],
 }
+AUDIO: dict[str, list[Any]] = {
+    "hidden_size": [96, 128], "num_hidden_layers": [1, 3], "num_attention_heads": [4, 8], "conv_kernel_size": [3, 7],
+    "output_proj_dims": [80, 256], "subsampling_conv_channels": [[64, 16], [30, 24]],
+}
 NOT_SWITCHES = re.compile(
     r"use_cache|output_|return_dict|is_(encoder_)?decoder|kernels|mambapy|_scan|add_cross|mem_eff")
 
@@ -142,8 +146,11 @@ def multimodal_config(model_type: str, rng: random.Random) -> Json:
         tower |= {key: rng.choice(values) for pattern, values in shape.items() if re.fullmatch(pattern, key)}
     text = language_config(sample.text_config.model_type, rng)
     text["tie_word_embeddings"] = rng.random() < 0.5
-    return {"model_type": model_type, "text_config": text, "vision_config": tower,
-            "tie_word_embeddings": text["tie_word_embeddings"]}
+    config = {"model_type": model_type, "text_config": text, "vision_config": tower,
+              "tie_word_embeddings": text["tie_word_embeddings"]}
+    if model_type == "gemma4" and rng.random() < 0.5:
+        config["audio_config"] = {key: rng.choice(values) for key, values in AUDIO.items() if rng.random() < 0.8}
+    return config
 
 
 def model_types(families: list[str]) -> list[str]:

@@ -94,7 +94,8 @@ class Reports(Case):
             self.assertNotIn("\x1b", text)
 
     def test_an_uncounted_tower_is_in_the_verdict(self):
-        self.assertIn("language model only", self.kvsize("gemma-4-e4b --gpu h100").stdout.splitlines()[0])
+        self.write("config.json", {"model_type": "gemma3n", "text_config": {}, "vision_config": {}})
+        self.assertIn("language model only", self.kvsize("config.json --gpu h100").stdout.splitlines()[0])
 
     def test_colour_only_on_a_terminal_that_wants_it(self):
         def on_terminal(**variables):

@@ -15,7 +15,6 @@ constexpr bool matches(std::uint64_t text_parameters, std::uint64_t with_towers,
 
 }  // namespace
 
-// Gemma 4 E4B's towers are not modelled, so its two counts are the same.
 // clang-format off
 //                                          language model          with towers     cache at 8K
 static_assert(matches<Llama2_7B>(                6'738'415'616,       6'738'415'616,  4'294'967'296));
@@ -54,7 +53,7 @@ static_assert(matches<Gemma2_27B>(              27'227'128'320,      27'227'128'
 static_assert(matches<Gemma3_1B>(                  999'885'952,         999'885'952,     45'088'768));
 static_assert(matches<Gemma3_4B>(                3'880'263'168,       4'300'079'472,    289'406'976));
 static_assert(matches<Gemma3_27B>(              27'009'346'304,      27'432'406'640,  1'107'296'256));
-static_assert(matches<Gemma4_E4B>(               7'463'013'376,       7'463'013'376,    155'189'248));
+static_assert(matches<Gemma4_E4B>(               7'463'013'376,       7'941'100'832,    155'189'248));
 static_assert(matches<Gemma4_26B_A4B>(          25'233'141'760,      25'805'933'872,    377'487'360));
 static_assert(matches<Gemma4_31B>(              30'697'345'280,      31'273'086'512,  1'509'949'440));
 static_assert(matches<Mistral7B_v0_1>(           7'241'732'096,       7'241'732'096,    536'870'912));

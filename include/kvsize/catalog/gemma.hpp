@@ -64,8 +64,12 @@ using Gemma4_E4B = Architecture<Hidden{2560}, Vocab{262144}, Tokens{131072},
         Layers<5, Gqa<QueryHeads{8}, KvHeads{2}, HeadDim{256}>, SlidingWindow<Tokens{512}>,
             GatedMlp<Width{10240}>, With<Trait::shared_cache>>,
         Layers<1, Gqa<QueryHeads{8}, KvHeads{2}, HeadDim{512}>, GatedMlp<Width{10240}>, With<Trait::shared_cache>>>,
-    With<family::gemma4, Trait::tied_embeddings, Trait::unmodelled_tower, Trait::sandwich_norms,
-        Trait::qk_norm, Trait::scaled_router, LayerInputVocab{262144}, LayerInputWidth{256}>>;
+    VisionTower<Hidden{768},
+        Layers<16, Mha<QueryHeads{12}, HeadDim{64}>, GatedMlp<Width{3072}>,
+            With<Trait::sandwich_norms, Trait::qk_norm>>,
+        Parameters{327041312}>,
+    With<family::gemma4, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm, Trait::scaled_router,
+        LayerInputVocab{262144}, LayerInputWidth{256}>>;
 
 using Gemma4_26B_A4B = Architecture<Hidden{2816}, Vocab{262144}, Tokens{262144},
     Repeat<5,

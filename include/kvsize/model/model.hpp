@@ -21,7 +21,7 @@ enum class DraftLayers : std::uint32_t {};      // multi-token-prediction layers
 enum class ExtendedContext : std::uint64_t {};  // the reach that RoPE scaling claims, where it is not the trained one
 enum class OriginalContext : std::uint64_t {};  // the trained context before LongRoPE extended it
 
-// A vision encoder: like blocks, and the parameters of its stem and of its projector into the language model.
+// A vision encoder's like blocks, and the parameters of all else: its stem, its projector and any audio encoder.
 struct Tower {
     std::uint32_t hidden = 0;
     LayerRun blocks;
@@ -30,8 +30,8 @@ struct Tower {
     constexpr explicit operator bool() const { return blocks.count != 0; }
 };
 
-constexpr Tower vision_tower(Hidden hidden, const LayerRun& blocks, Parameters stem_and_projector) {
-    return {detail::field(hidden), blocks, value_of(stem_and_projector)};
+constexpr Tower vision_tower(Hidden hidden, const LayerRun& blocks, Parameters others) {
+    return {detail::field(hidden), blocks, value_of(others)};
 }
 
 // Everything about a model but its layers.

@@ -154,9 +154,9 @@ struct Repeat {
     }
 };
 
-template <Hidden hidden, class Blocks, Parameters stem_and_projector>
-struct VisionTower : detail::Part<VisionTower<hidden, Blocks, stem_and_projector>> {
-    static constexpr Tower value = vision_tower(hidden, Blocks::run(), stem_and_projector);
+template <Hidden hidden, class Blocks, Parameters others>
+struct VisionTower : detail::Part<VisionTower<hidden, Blocks, others>> {
+    static constexpr Tower value = vision_tower(hidden, Blocks::run(), others);
 };
 
 // `Parts` are Layers and Repeats, in order, and then options.

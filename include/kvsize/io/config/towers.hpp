@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "kvsize/io/config/audio.hpp"
 #include "kvsize/io/config/settings.hpp"
 
 namespace kvsize::detail {
@@ -224,7 +225,10 @@ inline const Encoder* find_encoder(const Wrapper& wrapper, const Json& vision_co
 inline void read_tower(const Wrapper* wrapper, const Json& root, ConfigLog& log, Model& model) {
     const Json& config = member(root, "vision_config");
     const Encoder* encoder = wrapper != nullptr && config.is_object() ? find_encoder(*wrapper, config) : nullptr;
-    if (encoder == nullptr || member(root, "audio_config").is_object()) return model.add(Trait::unmodelled_tower);
+    const Json& audio = member(root, "audio_config");
+    if (encoder == nullptr || (audio.is_object() && wrapper->model_type != "gemma4")) {
+        return model.add(Trait::unmodelled_tower);
+    }
 
     Settings outer(root, log);
     outer.declare(wrapper->settings);
@@ -243,8 +247,9 @@ inline void read_tower(const Wrapper* wrapper, const Json& root, ConfigLog& log,
         gqa(QueryHeads{heads}, KvHeads{s.count_or("kv_heads", heads)}, HeadDim{s.count_or("head_dim", width / heads)}),
         s.flag("gated") ? gated_mlp(mlp_width) : mlp(mlp_width));
     const TowerSite site{s, outer, width, model.hidden};
-    model.add(
-        vision_tower(Hidden{width}, blocks, Parameters{value_of(encoder->stem(site) + wrapper->projector(site))}));
+    Bytes outside_blocks = encoder->stem(site) + wrapper->projector(site);
+    if (audio.is_object()) outside_blocks += gemma4_audio_parameters(audio, log, model.hidden);
+    model.add(vision_tower(Hidden{width}, blocks, Parameters{value_of(outside_blocks)}));
 }
 
 }  // namespace kvsize::detail
