@@ -190,6 +190,16 @@ TEST_CASE("llama.cpp property: no other offload keeps more on one GPU") {
     }
 }
 
+TEST_CASE("llama.cpp: the longest context can be shorter than a micro-batch") {
+    const ModelView& model = named("gemma-3-27b");
+    const Weights weights = must(weigh(model, gguf::q4_k_m));
+    for (const std::uint64_t context : {100U, 300U}) {
+        Gpus gpus = Gpus{}.add(96_GiB);
+        gpus.memory[0] = allocated(model, one_slot(context), gpus).gpus[0].total() + gpus.margin;
+        CHECK(must(max_context(model, weights, one_slot(4096), gpus)) == Tokens{context});
+    }
+}
+
 TEST_CASE("llama.cpp: on several GPUs the search also chooses the split") {
     const ModelView& model = named("gpt-oss-120b");
     const Weights weights = must(weigh(model, gguf::mxfp4_moe));

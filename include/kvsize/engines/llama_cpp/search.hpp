@@ -110,11 +110,17 @@ constexpr Result<Tokens> max_context(const ModelView& model, const Weights& weig
     const std::uint64_t step = detail::cell_padding * streams;
     const std::uint64_t limit =
         detail::lesser(detail::saturating_multiply(value_of(model.default_context()), streams), detail::max_setting);
-    const auto context_at = [&](std::uint64_t steps) { return Tokens{detail::lesser(steps * step, limit)}; };
-    return context_at(detail::largest(detail::divide_up(limit, step), [&](std::uint64_t steps) {
-        settings.context = context_at(steps);
+    const auto fits = [&](std::uint64_t context) {
+        settings.context = Tokens{detail::lesser(context, limit)};
         return detail::checked_allocate(model, weights, settings, gpus, offload).fits();
-    }));
+    };
+    std::uint64_t longest =
+        step * detail::largest(detail::divide_up(limit, step), [&](std::uint64_t steps) { return fits(steps * step); });
+    // A context shorter than the micro-batch cuts that too, and then each token counts.
+    if (longest < value_of(settings.micro_batch)) {
+        longest += detail::largest(step - 1, [&](std::uint64_t more) { return fits(longest + more); });
+    }
+    return Tokens{detail::lesser(longest, limit)};
 }
 
 // What --fit makes of an unset context: the trained one, cut to what fits with all layers offloaded, but not below
