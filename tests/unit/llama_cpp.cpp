@@ -53,6 +53,8 @@ constexpr Measured measured[] = {
         32768, 2'894'069'760, 0, 808'192, 455'837'696},
     {"deepseek-v3", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, false},
         32768, 2'302'672'896, 0, 517'120, 9'068'095'488},
+    {"deepseek-v3", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
+        32768, 2'302'672'896, 0, 517'120, 461'383'680},
     {"qwen3.5-27b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{4}, false, false, true},
         32768, 2'147'483'648, 627'572'736, 3'973'120, 548'425'760},
     {"glm-4.5-air", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
@@ -83,8 +85,7 @@ TEST_CASE("llama.cpp: measured caches and buffers") {
         CHECK(a.kv == Bytes{row.kv});
         CHECK(a.state == Bytes{row.state});
         CHECK(a.output == Bytes{row.output});
-        // The estimate's range over all measured rows, as docs/accuracy.md states it.
-        CHECK(value_of(a.compute) >= row.compute / 100 * 71);
+        CHECK(value_of(a.compute) >= row.compute);  // an estimate, which errs high
         CHECK(value_of(a.compute) <= row.compute / 100 * 125);
     }
 }

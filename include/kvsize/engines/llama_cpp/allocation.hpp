@@ -87,11 +87,11 @@ public:
         if (helps) peak = greater(peak, peaks_.feed_forward + divide_up(largest_on_host * 2, 3));
         if (has_head) peak = greater(peak, peaks_.logits);
         if (pipelined && peak != Bytes{0}) peak += peaks_.inputs * 4;  // one set for each batch in flight
-        return with_slack(peak);
+        return peak;
     }
 
     constexpr Bytes host_compute(bool has_gpus) const {
-        return with_slack(has_gpus ? peaks_.inputs * 2 : greater(peaks_.layer, peaks_.logits));
+        return has_gpus ? with_gaps(peaks_.inputs * 2) : greater(peaks_.layer, peaks_.logits);
     }
 
     Context context;

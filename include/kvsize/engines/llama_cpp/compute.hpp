@@ -8,12 +8,15 @@
 
 namespace kvsize::llama_cpp::detail {
 
+// Each but `inputs` includes the gaps that ggml's allocator leaves.
 struct ComputePeaks {
     Bytes inputs{};        // the attention masks and the embedded batch
     Bytes layer{};         // inside the most demanding layer
     Bytes feed_forward{};  // inside the widest feed-forward block
     Bytes logits{};
 };
+
+constexpr Bytes with_gaps(Bytes peak) { return peak + divide_up(peak, 10); }
 
 // Floats for each token of a micro-batch.
 constexpr std::uint64_t feed_forward_floats(const Layer& layer, std::uint64_t hidden) {
@@ -36,12 +39,13 @@ constexpr ComputePeaks compute_peaks(const ModelView& model, const Settings& set
         feed_forward = greater(feed_forward, column * feed_forward_floats(layer, hidden));
         // A scan holds its projections, and the state of every slot before and after.
         attention = greater(
-            attention, column * (4 * r.conv_channels()) + f32.bytes(r.state_elements()) * 3 * value_of(settings.slots));
+            attention, column * (4 * r.conv_channels()) + f32.bytes(r.state_elements()) * 2 * value_of(settings.slots));
         if (!a) continue;
         const std::uint64_t cells = context.cells_of(layer);
         (context.windowed(layer) ? window_cells : full_cells) = cells;
-        const std::uint64_t queries = a.kind == Attention::Kind::latent ? a.query_heads * a.key_row() : a.query_width();
-        Bytes peak = column * (2 * queries);
+        // MLA holds its queries both as projected and as absorbed into the latent.
+        const std::uint64_t absorbed = a.kind == Attention::Kind::latent ? a.query_heads * a.key_row() : 0;
+        Bytes peak = column * (2 * (a.query_width() + absorbed));
         if (!settings.flash_attention) {
             peak += column * a.query_heads * cells;
         } else if (settings.keys == f32 || settings.values == f32) {  // the kernel reads an f16 copy
@@ -54,11 +58,12 @@ constexpr ComputePeaks compute_peaks(const ModelView& model, const Settings& set
     const Bytes masks = divide_up(column * (full_cells + window_cells), settings.flash_attention ? 2 : 1);
     const Bytes residuals = column * (3 * hidden);
     const Bytes layer_inputs = column * (std::uint64_t{2} * model.layer_input_width * model.depth());
-    return {masks + column * hidden, masks + residuals + layer_inputs + greater(attention, feed_forward),
-            masks + residuals + feed_forward, residuals + column * model.vocab};
+    const Bytes block = greater(attention, feed_forward);
+    const Bytes logits = column * model.vocab;
+    // The logits go above the last hidden state, which may lie anywhere in the space that the layers have freed.
+    const Bytes gap_below_logits = lesser(masks + layer_inputs + divide_up(block, 2), divide_up(logits, 5));
+    return {masks + column * hidden, with_gaps(masks + residuals + layer_inputs + block),
+            with_gaps(masks + residuals + feed_forward), residuals + gap_below_logits + logits};
 }
-
-// The allocator leaves gaps, and an estimate should err toward "does not fit".
-constexpr Bytes with_slack(Bytes peak) { return peak + divide_up(peak, 16); }
 
 }  // namespace kvsize::llama_cpp::detail
