@@ -19,5 +19,9 @@ function(kvsize_require package)
     include(FetchContent)
     FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON)
     FetchContent_MakeAvailable(${package})
+    # Its headers are system headers, as an installed package's are, so that the project's warnings spare them.
+    get_target_property(library ${target} ALIASED_TARGET)
+    set_property(TARGET ${library} PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+                 $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
   endif()
 endfunction()

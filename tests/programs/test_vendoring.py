@@ -39,12 +39,32 @@ class Vendoring(Case):
         self.call(self.folder / "build/engine")
         return log
 
+    def commit(self, repository):
+        for command in "init -b main", "add .", "-c user.name=test -c user.email=test@example.com commit -m first":
+            self.call("git", "-C", repository, *command.split())
+
+    def test_a_missing_dependency_is_fetched_and_spared_our_warnings(self):
+        self.write("mirror/CLIUtils/CLI11.git/CMakeLists.txt", """add_library(CLI11 INTERFACE)
+            add_library(CLI11::CLI11 ALIAS CLI11)
+            target_include_directories(CLI11 INTERFACE .)""")
+        self.write("mirror/CLIUtils/CLI11.git/careless.hpp", "inline int careless(int unused) { return 0; }\n")
+        self.commit("mirror/CLIUtils/CLI11.git")
+        self.call("git", "-C", "mirror/CLIUtils/CLI11.git", "tag", "v2.4.2")
+        self.environment |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": f"url.file://{self.folder}/mirror/.insteadOf",
+                             "GIT_CONFIG_VALUE_0": "https://github.com/"}
+        self.configure(f"""include({ROOT}/cmake/dependencies.cmake)
+            kvsize_require(CLI11)
+            target_compile_options(engine PRIVATE -Wall -Wextra -Werror)
+            target_link_libraries(engine CLI11::CLI11)""",
+                       "#include <careless.hpp>\nint main() { return careless(1); }\n",
+                       "-DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON")
+        self.build_and_run()
+
     def test_fetch_content_builds_nothing_and_needs_nothing(self):
         for part in "include", "cmake":
             shutil.copytree(ROOT / part, self.folder / "upstream" / part)
         shutil.copy(ROOT / "CMakeLists.txt", self.folder / "upstream")
-        for command in "init -b main", "add .", "-c user.name=test -c user.email=test@example.com commit -m kvsize":
-            self.call("git", "-C", "upstream", *command.split())
+        self.commit("upstream")
         self.configure(f"""include(FetchContent)
             FetchContent_Declare(kvsize GIT_REPOSITORY file://{self.folder}/upstream GIT_TAG main)
             FetchContent_MakeAvailable(kvsize)
