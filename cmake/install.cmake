@@ -8,7 +8,7 @@ install(EXPORT kvsize_targets NAMESPACE kvsize:: FILE kvsize-targets.cmake DESTI
 install(DIRECTORY include/kvsize TYPE INCLUDE)
 
 set(version_file ${PROJECT_BINARY_DIR}/kvsize-config-version.cmake)
-write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES cmake/kvsize-config.cmake cmake/add_model.cmake cmake/dependencies.cmake cmake/emit_model.cpp ${version_file}
         DESTINATION ${package_dir})
 

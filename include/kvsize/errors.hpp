@@ -4,7 +4,9 @@
 
 #include "kvsize/result.hpp"
 
-namespace kvsize::errors {
+namespace kvsize {
+inline namespace v0_2 {
+namespace errors {
 
 inline Error a_model_needs_a_layer() { return {Cause::bad_model, "a model needs at least one layer"}; }
 inline Error more_than_512_layers() { return {Cause::bad_model, "a model can have at most 512 layers"}; }
@@ -106,4 +108,6 @@ inline Error mix_for_this_family_is_not_known() {
     return {Cause::unknown, "llama.cpp's quantization mix for this family is not known"};
 }
 
-}  // namespace kvsize::errors
+}  // namespace errors
+}  // namespace v0_2
+}  // namespace kvsize

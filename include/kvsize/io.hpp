@@ -10,6 +10,7 @@
 #include "kvsize/io/printable.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // From memory or a stream. The format is told by content.
 inline Loaded<ModelFile> read_model(ByteSource& source, const LoadOptions& options = {}) {
@@ -51,4 +52,5 @@ inline Loaded<ModelFile> load_model(const std::filesystem::path& path, const Loa
     return detail::model_from_totals(totals, folder, options);
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

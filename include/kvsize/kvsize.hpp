@@ -12,7 +12,9 @@
 #include "kvsize/size_text.hpp"
 
 namespace kvsize {
-inline constexpr const char* version = "0.1.0";
-}
+inline namespace v0_2 {
+inline constexpr const char* version = "0.2.0";
+}  // namespace v0_2
+}  // namespace kvsize
 
 #undef KVSIZE_HOST_DEVICE

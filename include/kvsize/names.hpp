@@ -11,6 +11,7 @@
 #include "kvsize/kvsize.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct CatalogEntry {
     const char* name;
@@ -176,4 +177,5 @@ const char* suggest_name(const Entry (&table)[size], std::string_view name) {
     return best;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -6,6 +6,7 @@
 #include "kvsize/units.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // `block_elements` numbers take `block_bytes` bytes, scales included. A block never spans two rows.
 struct Precision {
@@ -118,4 +119,5 @@ using NVFP4 = Constant<nvfp4>;
 using Q1_0 = Constant<q1_0>;
 using Q2_0 = Constant<q2_0>;
 
+}  // namespace v0_2
 }  // namespace kvsize

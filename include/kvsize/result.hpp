@@ -8,6 +8,7 @@
 #endif
 
 namespace kvsize {
+inline namespace v0_2 {
 
 enum class Cause : std::uint8_t {
     none,
@@ -64,4 +65,5 @@ private:
     bool ok_ = false;
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

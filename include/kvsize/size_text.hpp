@@ -6,6 +6,7 @@
 #include "kvsize/units.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 enum class Units : std::uint8_t { binary, decimal };
 
@@ -57,4 +58,5 @@ private:
     unsigned length_ = 0;
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

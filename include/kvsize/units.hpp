@@ -8,6 +8,7 @@
 #include "kvsize/errors.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 enum class Bytes : std::uint64_t {};
 enum class Tokens : std::uint64_t {};
@@ -101,4 +102,5 @@ constexpr Bytes operator""_GB(unsigned long long n) { return Bytes{n} * 1'000'00
 constexpr Bytes operator""_TB(unsigned long long n) { return Bytes{n} * 1'000'000'000'000U; }
 }  // namespace literals
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -3,14 +3,16 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char deepseek_v2[] = "deepseek_v2";
 inline constexpr char deepseek_v3[] = "deepseek_v3";
 inline constexpr char deepseek_v32[] = "deepseek_v32";
 inline constexpr char kimi_k2[] = "kimi_k2";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using DeepSeekV2Lite = Architecture<Hidden{2048}, Vocab{102400}, Tokens{163840},
@@ -41,4 +43,6 @@ using KimiK2 = Architecture<Hidden{7168}, Vocab{163840}, Tokens{131072},
     With<family::kimi_k2, Trait::balance_buffer>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

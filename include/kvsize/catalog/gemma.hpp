@@ -3,13 +3,15 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char gemma2[] = "gemma2";
 inline constexpr char gemma3[] = "gemma3";
 inline constexpr char gemma4[] = "gemma4";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using Gemma2_9B = Architecture<Hidden{3584}, Vocab{256000}, Tokens{8192},
@@ -96,4 +98,6 @@ using Gemma4_31B = Architecture<Hidden{5376}, Vocab{262144}, Tokens{262144},
     With<family::gemma4, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm, Trait::scaled_router>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

@@ -3,13 +3,15 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char glm4_moe[] = "glm4_moe";
 inline constexpr char glm4_moe_lite[] = "glm4_moe_lite";
 inline constexpr char glm_moe_dsa[] = "glm_moe_dsa";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using Glm4_5Air = Architecture<Hidden{4096}, Vocab{151552}, Tokens{131072},
@@ -39,4 +41,6 @@ using Glm5 = Architecture<Hidden{6144}, Vocab{154880}, Tokens{202752},
     With<family::glm_moe_dsa, Trait::balance_buffer, DraftLayers{1}>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

@@ -3,11 +3,13 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char gpt_oss[] = "gpt_oss";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using GptOss20B = Architecture<Hidden{2880}, Vocab{201088}, Tokens{131072},
@@ -25,4 +27,6 @@ using GptOss120B = Architecture<Hidden{2880}, Vocab{201088}, Tokens{131072},
     With<family::gpt_oss, Trait::qkv_bias, Trait::output_bias, Trait::sinks, Trait::expert_bias>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

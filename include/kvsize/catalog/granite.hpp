@@ -3,11 +3,13 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char granitemoehybrid[] = "granitemoehybrid";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using Granite4HSmall = Architecture<Hidden{4096}, Vocab{100352}, Tokens{131072},
@@ -21,4 +23,6 @@ using Granite4HSmall = Architecture<Hidden{4096}, Vocab{100352}, Tokens{131072},
     With<family::granitemoehybrid, Trait::tied_embeddings, Trait::fused_gate_up, Trait::conv_bias>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

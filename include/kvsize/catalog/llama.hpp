@@ -3,12 +3,14 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char llama[] = "llama";
 inline constexpr char llama4[] = "llama4";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using Llama2_7B = Architecture<Hidden{4096}, Vocab{32000}, Tokens{4096},
@@ -70,4 +72,6 @@ using Llama4Maverick = Architecture<Hidden{5120}, Vocab{202048}, Tokens{1048576}
     With<family::llama4>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

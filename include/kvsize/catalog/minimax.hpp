@@ -3,11 +3,13 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char minimax_m2[] = "minimax_m2";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using MiniMaxM2 = Architecture<Hidden{3072}, Vocab{200064}, Tokens{196608},
@@ -15,4 +17,6 @@ using MiniMaxM2 = Architecture<Hidden{3072}, Vocab{200064}, Tokens{196608},
     With<family::minimax_m2, Trait::full_qk_norm, Trait::balance_buffer>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

@@ -3,12 +3,14 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char mistral[] = "mistral";
 inline constexpr char mixtral[] = "mixtral";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using Mistral7B_v0_1 = Architecture<Hidden{4096}, Vocab{32000}, Tokens{32768},
@@ -32,4 +34,6 @@ using Mixtral8x22B = Architecture<Hidden{6144}, Vocab{32000}, Tokens{65536},
     With<family::mixtral>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

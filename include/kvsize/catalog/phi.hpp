@@ -3,11 +3,13 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char phi3[] = "phi3";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using Phi3Mini4K = Architecture<Hidden{3072}, Vocab{32064}, Tokens{4096},
@@ -19,4 +21,6 @@ using Phi4 = Architecture<Hidden{5120}, Vocab{100352}, Tokens{16384},
     With<family::phi3, Trait::fused_qkv, Trait::fused_gate_up>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

@@ -3,16 +3,18 @@
 
 #include "kvsize/model/types.hpp"
 
-namespace kvsize::family {
+namespace kvsize {
+inline namespace v0_2 {
+namespace family {
 inline constexpr char qwen2[] = "qwen2";
 inline constexpr char qwen3[] = "qwen3";
 inline constexpr char qwen3_moe[] = "qwen3_moe";
 inline constexpr char qwen3_next[] = "qwen3_next";
 inline constexpr char qwen3_5[] = "qwen3_5";
 inline constexpr char qwen3_5_moe[] = "qwen3_5_moe";
-}  // namespace kvsize::family
+}  // namespace family
 
-namespace kvsize::models {
+namespace models {
 
 // clang-format off
 using Qwen2_5_0_5B = Architecture<Hidden{896}, Vocab{151936}, Tokens{32768},
@@ -152,4 +154,6 @@ using Qwen3_8_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
     With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state>>;
 // clang-format on
 
-}  // namespace kvsize::models
+}  // namespace models
+}  // namespace v0_2
+}  // namespace kvsize

@@ -10,7 +10,9 @@
 #define KVSIZE_HOST_DEVICE
 #endif
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
 
@@ -61,4 +63,6 @@ constexpr std::uint64_t largest(std::uint64_t limit, Predicate holds) {
     return known;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

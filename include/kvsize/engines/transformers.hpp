@@ -5,7 +5,9 @@
 
 #include "kvsize/memory/layer_cache.hpp"
 
-namespace kvsize::transformers {
+namespace kvsize {
+inline namespace v0_2 {
+namespace transformers {
 
 inline constexpr const char* version = "5.17.0";
 
@@ -94,4 +96,6 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Settings& se
     return allocation;
 }
 
-}  // namespace kvsize::transformers
+}  // namespace transformers
+}  // namespace v0_2
+}  // namespace kvsize

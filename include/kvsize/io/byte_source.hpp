@@ -14,6 +14,7 @@
 #include "kvsize/io/text.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 class ByteSource {
 public:
@@ -122,4 +123,5 @@ inline const char* known_mistake(ByteSource& source) {
 }
 
 }  // namespace detail
+}  // namespace v0_2
 }  // namespace kvsize

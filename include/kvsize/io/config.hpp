@@ -12,6 +12,7 @@
 #include "kvsize/io/config/towers.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct LoadOptions {
     std::string as_family;  // read config.json by this family's rules, whatever it calls itself
@@ -158,4 +159,5 @@ inline Loaded<ModelFile> read_config(ByteSource& source, const LoadOptions& opti
     return detail::read_config(*root, detail::Json(), options);
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -12,6 +12,7 @@
 #include "kvsize/io/text.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 namespace detail {
 
 // In the order of their bits.
@@ -226,4 +227,5 @@ inline Loaded<std::string> emit_header(const ModelFile& file, const std::string&
     return text;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -10,7 +10,9 @@
 #include "kvsize/io/json.hpp"
 #include "kvsize/io/shards.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 using FileNames = std::set<std::string>;
 
@@ -111,4 +113,6 @@ inline Loaded<std::string> gguf_in(const std::filesystem::path& folder) {
     return chosen;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

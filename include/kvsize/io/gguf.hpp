@@ -12,6 +12,7 @@
 #include "kvsize/io/shards.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 namespace detail {
 
 inline Loaded<GgufHeader> read_gguf_header(ByteSource& source) {
@@ -139,4 +140,5 @@ inline Loaded<Bytes> load_projector_bytes(const std::filesystem::path& path) {
     return sum;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -12,6 +12,7 @@
 #include "kvsize/io/folder.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // The snapshot folder of a hub id such as "Qwen/Qwen3-8B", in any letter case.
 inline std::optional<std::filesystem::path> find_in_hub_cache(std::string_view id) {
@@ -40,4 +41,5 @@ inline std::optional<std::filesystem::path> find_in_hub_cache(std::string_view i
     return std::nullopt;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

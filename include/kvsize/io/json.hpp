@@ -8,7 +8,9 @@
 
 #include "kvsize/io/byte_source.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 using Json = nlohmann::json;
 
@@ -117,4 +119,6 @@ inline std::string describe(const Json& value) {
     return value.is_string() ? "the text " + excerpt(text_of(value)) : value.dump();
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -12,7 +12,9 @@
 #include "kvsize/io/gguf.hpp"
 #include "kvsize/io/safetensors.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline Loaded<ModelFile> load_config(ByteSource& source, const std::filesystem::path& path,
                                      const LoadOptions& options) {
@@ -109,4 +111,6 @@ inline Loaded<ModelFile> load_folder(const std::filesystem::path& folder, const 
     return file;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -7,6 +7,7 @@
 #include <utility>
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // Names the file, the key or offset, and the cause. It can quote the file, so show it through printable().
 struct LoadError {
@@ -41,4 +42,5 @@ private:
     LoadError error_;
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -9,6 +9,7 @@
 #include "kvsize/memory/weight_format.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct ModelFile {
     // A value that the architecture was built from.
@@ -41,4 +42,5 @@ struct ModelFile {
     }
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -11,7 +11,9 @@
 #include "kvsize/model/dimensions.hpp"
 #include "kvsize/model/tensor.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 struct ModuleName {
     Role role;
@@ -100,4 +102,6 @@ inline Tensor identify_checkpoint_tensor(std::string_view name) {
     return tensor;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -7,6 +7,7 @@
 #include <string_view>
 
 namespace kvsize {
+inline namespace v0_2 {
 namespace detail {
 
 // The length of a control character, direction override or non-character at the start of valid UTF-8, or 0.
@@ -35,4 +36,5 @@ inline std::string printable(std::string_view text) {
     return safe;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -12,7 +12,9 @@
 #include "kvsize/io/module_names.hpp"
 #include "kvsize/size_text.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline constexpr std::uint64_t max_safetensors_header = 100'000'000;  // the format's own limit
 
@@ -273,4 +275,6 @@ inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTo
     return std::nullopt;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -8,7 +8,9 @@
 
 #include "kvsize/io/text.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline std::string file_name(const std::filesystem::path& path) {
     const auto name = path.filename().u8string();
@@ -46,4 +48,6 @@ inline std::optional<ShardName> parse_shard_name(const std::string& name) {
     return ShardName{name.substr(0, start), name.substr(of), of - start, *number, *count};
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -7,6 +7,7 @@
 #include "kvsize/memory/parallelism.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 namespace detail {
 class LayoutBuilder;
@@ -252,4 +253,5 @@ constexpr Result<CacheLayout> cache_layout(const ModelView& model, const CachePr
     return detail::stage_layout(model, precision, block, split, stage);
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -6,7 +6,9 @@
 #include "kvsize/model/model_tensors.hpp"
 #include "kvsize/precision.hpp"
 
-namespace kvsize::gguf {
+namespace kvsize {
+inline namespace v0_2 {
+namespace gguf {
 
 // Which of n like tensors, counted in layer order, get more bits.
 enum class Favoured : std::uint8_t {
@@ -83,9 +85,9 @@ using Q3_K_S = Constant<q3_k_s>;
 using Q2_K = Constant<q2_k>;
 using MXFP4_MOE = Constant<mxfp4_moe>;
 
-}  // namespace kvsize::gguf
+}  // namespace gguf
 
-namespace kvsize::detail {
+namespace detail {
 
 // Applies a mix to a model's tensors, which must be given once each and in layer order.
 class Quantizer {
@@ -194,4 +196,6 @@ private:
     std::uint64_t downs_seen_ = 0;
 };
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

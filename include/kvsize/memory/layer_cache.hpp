@@ -7,6 +7,7 @@
 #include "kvsize/precision.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct CachePrecision {
     Precision keys = f16;  // also latents, compressed entries and indexer keys
@@ -74,4 +75,5 @@ constexpr Result<LayerCache> layer_cache(const Layer& layer, const CachePrecisio
     return detail::checked_layer_cache(layer, precision);
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

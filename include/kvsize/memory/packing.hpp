@@ -6,6 +6,7 @@
 #include "kvsize/model/tensor.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct Packing {
     enum class Scope : std::uint8_t {
@@ -89,4 +90,5 @@ inline constexpr Packing bnb4_nested {"bnb4-nested", 4,     256,   1,   33,    0
 }  // namespace packings
 // clang-format on
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -6,6 +6,7 @@
 #include "kvsize/model/check.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 inline constexpr std::uint32_t max_stages = 64;
 
@@ -83,4 +84,5 @@ constexpr Error check(const ModelView& model, const Parallelism& split) {
     return {};
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

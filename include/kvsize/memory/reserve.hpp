@@ -7,6 +7,7 @@
 #include "kvsize/memory/parallelism.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct Reserve {
     Bytes activations{};
@@ -39,4 +40,5 @@ constexpr Result<Bytes> usable_memory(Bytes card, double utilization = default_u
     return Bytes{static_cast<double>(whole) < share ? whole + 1 : whole};
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

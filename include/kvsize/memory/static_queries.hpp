@@ -6,6 +6,7 @@
 #include "kvsize/model/types.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 template <class Description, class Keys = F16, class Values = Keys, class State = F32>
 inline constexpr CacheLayout layout_of = *cache_layout(model_of<Description>,
@@ -32,4 +33,5 @@ constexpr ParameterCount count_parameters() {
     return count;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

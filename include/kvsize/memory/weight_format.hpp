@@ -9,6 +9,7 @@
 #include "kvsize/model/parameters.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // One precision for everything, a packing of the linear layers, or one of llama.cpp's mixes.
 struct WeightFormat {
@@ -106,4 +107,5 @@ using Bnb4 = Constant<bnb4>;
 using Bnb4Nested = Constant<bnb4_nested>;
 }  // namespace packings
 
+}  // namespace v0_2
 }  // namespace kvsize

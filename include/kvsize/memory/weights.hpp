@@ -7,6 +7,7 @@
 #include "kvsize/model/tensor.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct LayerWeights {
     Bytes sliced{};      // divided among tensor ranks
@@ -107,4 +108,5 @@ private:
     }
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -7,6 +7,7 @@
 #include "kvsize/units.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct Attention {
     enum class Kind : std::uint8_t {
@@ -96,4 +97,5 @@ constexpr Indexer sparse_indexer(Heads heads, HeadDim dim) { return {detail::fie
 // Besides its window, the layer keeps one pooled entry for every so many tokens.
 enum class Compression : std::uint32_t {};
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -7,6 +7,7 @@
 #include "kvsize/model/model.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 namespace detail {
 
 template <class... Values>
@@ -95,4 +96,5 @@ constexpr Error check(const ModelView& model) {
     return model.tower ? check(model.tower.blocks.layer) : Error{};
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

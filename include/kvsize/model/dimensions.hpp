@@ -4,6 +4,7 @@
 #include <cstdint>
 
 namespace kvsize {
+inline namespace v0_2 {
 
 inline constexpr std::uint32_t max_layers = 512;
 inline constexpr std::uint32_t max_count = 1U << 16U;  // heads, head sizes, ranks, experts, kernels
@@ -38,4 +39,5 @@ constexpr std::uint32_t field(Count count) {
 }
 }  // namespace detail
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -6,6 +6,7 @@
 #include "kvsize/model/dimensions.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct Dense {
     enum class Kind : std::uint8_t { none, plain, gated };
@@ -39,4 +40,5 @@ constexpr Mixture moe(Experts experts, Active active, Width width, SharedWidth s
     return {field(experts), field(active), field(width), field(shared), field(latent)};
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -9,6 +9,7 @@
 #include "kvsize/model/traits.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // The layer's attention and MLP are a block shared between layers, tuned to each by adapters of this rank (Zamba2).
 enum class AdapterRank : std::uint32_t {};
@@ -60,4 +61,5 @@ constexpr LayerRun layers(std::uint32_t count, const Parts&... parts) {
     return run;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

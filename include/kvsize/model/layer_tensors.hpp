@@ -6,7 +6,9 @@
 #include "kvsize/model/model.hpp"
 #include "kvsize/model/tensor.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 class TensorList {
 public:
@@ -243,4 +245,6 @@ constexpr void list_blocks(TensorList& list, const Layer& layer, std::uint64_t h
     if (layer.ngrams) list_ngrams(list, layer.ngrams, hidden);
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

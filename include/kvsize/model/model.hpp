@@ -6,6 +6,7 @@
 #include "kvsize/model/layer.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // Options that few models need.
 enum class Positions : std::uint32_t {};        // rows of learned position embeddings
@@ -183,4 +184,5 @@ constexpr Model to_model(const ModelView& view) {
     return model;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -6,6 +6,7 @@
 #include "kvsize/model/layer_tensors.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 namespace detail {
 
 // One mixer between the residual streams. Those in a layer also write back; the last one only reads.
@@ -105,4 +106,5 @@ constexpr void for_each_tensor(const ModelView& model, TensorSpan listed, Visito
     }
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

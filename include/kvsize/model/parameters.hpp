@@ -7,6 +7,7 @@
 #include "kvsize/model/model_tensors.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct ParameterCount {
     std::uint64_t text = 0;    // the language model: a tied head counts once, and draft layers do not count
@@ -42,4 +43,5 @@ constexpr Result<ParameterCount> count_parameters(const ModelView& model, Tensor
     return count;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

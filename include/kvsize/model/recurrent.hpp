@@ -7,6 +7,7 @@
 #include "kvsize/units.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 // All kinds share one shape: a short convolution over the recent inputs, and `state_dim` numbers for each channel.
 struct Recurrent {
@@ -114,4 +115,5 @@ constexpr NgramTable ngram_embedding(Vocab rows, Heads heads, HeadDim dim, Token
             field(kernel), field(channels)};
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -6,6 +6,7 @@
 #include "kvsize/units.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 enum class Role : std::uint8_t {
     // Tables.
@@ -84,4 +85,5 @@ struct TensorSpan {
     std::uint64_t size = 0;
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 namespace kvsize {
+inline namespace v0_2 {
 
 enum class Trait : std::uint64_t {
     none = 0,
@@ -71,4 +72,5 @@ constexpr bool has(Trait set, Trait traits) {
     return (static_cast<std::uint64_t>(set) & static_cast<std::uint64_t>(traits)) != 0;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -7,6 +7,7 @@
 #include "kvsize/model/model.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 namespace detail {
 
 // Every piece of a description says how much room it needs, and adds itself to a layer or a model.
@@ -189,4 +190,5 @@ constexpr auto build() {
 template <class Description>
 inline constexpr auto model_of = detail::build<Description>();
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -8,6 +8,7 @@
 #include "kvsize/plan/workload.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 inline constexpr std::uint32_t max_listed_devices = 64;
 
@@ -167,4 +168,5 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
     return best;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -7,6 +7,7 @@
 #include "kvsize/units.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 struct Gpu {
     const char* name = "";
@@ -50,4 +51,5 @@ inline constexpr Gpu mi325x{"mi325x", detail::runtime_total(25598)};
 inline constexpr Gpu mi355x{"mi355x", detail::runtime_total(28798)};
 }  // namespace gpus
 
+}  // namespace v0_2
 }  // namespace kvsize

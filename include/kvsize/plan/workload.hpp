@@ -6,6 +6,7 @@
 #include "kvsize/memory/cache_layout.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 
 class Workload {
 public:
@@ -81,4 +82,5 @@ private:
     bool overfull_ = false;
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -6,7 +6,9 @@
 #include "kvsize/engines/llama_cpp/compute.hpp"
 #include "kvsize/memory/weights.hpp"
 
-namespace kvsize::llama_cpp {
+namespace kvsize {
+inline namespace v0_2 {
+namespace llama_cpp {
 
 struct Device {
     Bytes weights{};
@@ -178,4 +180,6 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
     return detail::checked_allocate(model, weights, settings, gpus, offload);
 }
 
-}  // namespace kvsize::llama_cpp
+}  // namespace llama_cpp
+}  // namespace v0_2
+}  // namespace kvsize

@@ -6,7 +6,9 @@
 #include "kvsize/engines/llama_cpp/settings.hpp"
 #include "kvsize/memory/cache_layout.hpp"
 
-namespace kvsize::llama_cpp::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace llama_cpp::detail {
 
 using namespace kvsize::detail;
 
@@ -145,4 +147,6 @@ private:
     std::uint64_t widest_value_ = 0;
 };
 
-}  // namespace kvsize::llama_cpp::detail
+}  // namespace llama_cpp::detail
+}  // namespace v0_2
+}  // namespace kvsize

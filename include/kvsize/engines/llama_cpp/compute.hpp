@@ -6,7 +6,9 @@
 
 #include "kvsize/engines/llama_cpp/cache.hpp"
 
-namespace kvsize::llama_cpp::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace llama_cpp::detail {
 
 // Each but `inputs` includes the gaps that ggml's allocator leaves.
 struct ComputePeaks {
@@ -66,4 +68,6 @@ constexpr ComputePeaks compute_peaks(const ModelView& model, const Settings& set
             with_gaps(masks + residuals + feed_forward), residuals + gap_below_logits + logits};
 }
 
-}  // namespace kvsize::llama_cpp::detail
+}  // namespace llama_cpp::detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -5,7 +5,9 @@
 
 #include "kvsize/engines/llama_cpp/allocation.hpp"
 
-namespace kvsize::llama_cpp {
+namespace kvsize {
+inline namespace v0_2 {
+namespace llama_cpp {
 namespace detail {
 
 class OffloadSearch {
@@ -132,4 +134,6 @@ constexpr Result<Tokens> fitted_context(const ModelView& model, const Weights& w
     return detail::lesser(model.default_context(), detail::greater(*longest, Tokens{4096}));
 }
 
-}  // namespace kvsize::llama_cpp
+}  // namespace llama_cpp
+}  // namespace v0_2
+}  // namespace kvsize

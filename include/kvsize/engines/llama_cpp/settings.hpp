@@ -5,7 +5,9 @@
 
 #include "kvsize/precision.hpp"
 
-namespace kvsize::llama_cpp {
+namespace kvsize {
+inline namespace v0_2 {
+namespace llama_cpp {
 
 inline constexpr const char* version = "source of 2026-08-18";
 inline constexpr std::uint32_t max_gpus = 16;
@@ -51,4 +53,6 @@ struct Offload {
     }
 };
 
-}  // namespace kvsize::llama_cpp
+}  // namespace llama_cpp
+}  // namespace v0_2
+}  // namespace kvsize

@@ -6,7 +6,9 @@
 #include "kvsize/engines/vllm/settings.hpp"
 #include "kvsize/memory/cache_layout.hpp"
 
-namespace kvsize::vllm::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace vllm::detail {
 
 using namespace kvsize::detail;
 
@@ -191,4 +193,6 @@ private:
     Bytes page_{};
 };
 
-}  // namespace kvsize::vllm::detail
+}  // namespace vllm::detail
+}  // namespace v0_2
+}  // namespace kvsize

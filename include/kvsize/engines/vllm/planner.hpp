@@ -7,7 +7,9 @@
 #include "kvsize/memory/reserve.hpp"
 #include "kvsize/memory/weights.hpp"
 
-namespace kvsize::vllm {
+namespace kvsize {
+inline namespace v0_2 {
+namespace vllm {
 
 // What each rank of a pipeline stage holds.
 struct Stage {
@@ -184,4 +186,6 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
     return result;
 }
 
-}  // namespace kvsize::vllm
+}  // namespace vllm
+}  // namespace v0_2
+}  // namespace kvsize

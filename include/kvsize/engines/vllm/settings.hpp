@@ -6,7 +6,9 @@
 #include "kvsize/memory/parallelism.hpp"
 #include "kvsize/precision.hpp"
 
-namespace kvsize::vllm {
+namespace kvsize {
+inline namespace v0_2 {
+namespace vllm {
 
 inline constexpr const char* version = "main of 2026-08-17";
 
@@ -52,4 +54,6 @@ struct Settings {
     }
 };
 
-}  // namespace kvsize::vllm
+}  // namespace vllm
+}  // namespace v0_2
+}  // namespace kvsize

@@ -5,7 +5,9 @@
 
 #include "kvsize/io/config/settings.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 // The count is in Bytes for the sake of their saturating arithmetic.
 inline Bytes gemma4_audio_parameters(const Json& config, ConfigLog& log, std::uint64_t text_width) {
@@ -29,4 +31,6 @@ inline Bytes gemma4_audio_parameters(const Json& config, ConfigLog& log, std::ui
     return Bytes{stem} + Bytes{block} * s.count("num_hidden_layers", max_layers) + projector;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -7,7 +7,9 @@
 
 #include "kvsize/io/config/layer_types.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 // A boolean key that turns traits on or off. Its default is whether the family's row has them.
 struct Switch {
@@ -320,4 +322,6 @@ inline const Family* find_family(std::string_view model_type) {
     return nullptr;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -5,7 +5,9 @@
 
 #include "kvsize/io/config/mixers.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline bool has_experts(const LayerSite& at) {
     Settings& s = at.s;
@@ -65,4 +67,6 @@ inline void add_feed_forward(const LayerSite& at, Layer& layer) {
     layer.add(s.flag("plain_mlp") ? mlp(width) : gated_mlp(width));
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

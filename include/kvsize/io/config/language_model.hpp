@@ -8,7 +8,9 @@
 #include "kvsize/io/config/families.hpp"
 #include "kvsize/io/config/feed_forward.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline std::string_view rope_type(const Json& rope) {
     return text_of(member(rope, rope.contains("rope_type") ? "rope_type" : "type"));
@@ -200,4 +202,6 @@ private:
     std::uint64_t last_prime_ = 0;
 };
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

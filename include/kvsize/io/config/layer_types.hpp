@@ -7,7 +7,9 @@
 
 #include "kvsize/io/config/settings.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 enum class LayerType : std::uint8_t {
     full,
@@ -149,4 +151,6 @@ inline LayerType by_compression(Settings& s, std::uint32_t i) {
 }
 
 }  // namespace rules
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -6,7 +6,9 @@
 
 #include "kvsize/io/config/layer_types.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 // What the parts of one layer are read with.
 struct LayerSite {
@@ -182,4 +184,6 @@ inline NgramTable ngram_table_of(const LayerSite& at, std::uint64_t& last_prime)
                            Width{channels(Heads{at.model.hyper_streams}, HeadDim{at.model.hidden})});
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

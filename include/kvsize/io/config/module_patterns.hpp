@@ -12,7 +12,9 @@
 
 #include "kvsize/io/module_names.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 // `*` matches any text, and `?` any character.
 inline bool glob_matches(std::string_view glob, std::string_view text) {
@@ -189,4 +191,6 @@ private:
     std::size_t wildcards_ = 0;
 };
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

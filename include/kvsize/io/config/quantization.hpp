@@ -10,7 +10,9 @@
 #include "kvsize/io/config/module_patterns.hpp"
 #include "kvsize/io/json.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline bool asks_for_fp8_cache(const Json& config) {
     const Json& scheme = member(config, "kv_cache_scheme");
@@ -237,4 +239,6 @@ private:
     std::string obstacle_;
 };
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

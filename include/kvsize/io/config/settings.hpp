@@ -11,7 +11,9 @@
 
 #include "kvsize/io/json.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 // The first error, and what was read. Reading goes on after an error, with harmless values.
 struct ConfigLog {
@@ -161,4 +163,6 @@ private:
     std::map<std::string_view, Entry> entries_;
 };
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -7,7 +7,9 @@
 #include "kvsize/io/config/audio.hpp"
 #include "kvsize/io/config/settings.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 // Counts parameters outside the blocks. Sizes are Bytes for the sake of their saturating arithmetic.
 struct TowerSite {
@@ -252,4 +254,6 @@ inline void read_tower(const Wrapper* wrapper, const Json& root, ConfigLog& log,
     model.add(vision_tower(Hidden{width}, blocks, Parameters{value_of(outside_blocks)}));
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -7,7 +7,9 @@
 #include "kvsize/model/recurrent.hpp"
 #include "kvsize/model/traits.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 struct GgufArchitecture {
     // Where a window applies: nowhere, in every layer, where an array says, or in all but every n-th layer.
@@ -77,4 +79,6 @@ inline const GgufArchitecture* find_gguf_architecture(std::string_view name) {
     return nullptr;
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

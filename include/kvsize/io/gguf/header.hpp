@@ -15,7 +15,9 @@
 #include "kvsize/io/gguf/metadata.hpp"
 #include "kvsize/io/gguf/tensor_types.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 inline constexpr std::uint64_t max_gguf_header = std::uint64_t{256} << 20U;
 inline constexpr std::uint64_t max_gguf_keys = 16'384;
@@ -250,4 +252,6 @@ private:
     std::uint64_t data_end_ = 0;
 };
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

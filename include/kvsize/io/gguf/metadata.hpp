@@ -6,6 +6,7 @@
 #include <string>
 
 namespace kvsize {
+inline namespace v0_2 {
 
 class GgufMetadata {
 public:
@@ -25,4 +26,5 @@ public:
     virtual std::optional<std::int64_t> integer(const std::string& key, std::uint32_t index) const = 0;
 };
 
+}  // namespace v0_2
 }  // namespace kvsize

@@ -12,6 +12,7 @@
 #include "kvsize/io/text.hpp"
 
 namespace kvsize {
+inline namespace v0_2 {
 namespace detail {
 
 class GgufModelReader {
@@ -205,4 +206,5 @@ inline Loaded<ModelFile> model_from_gguf(const GgufMetadata& metadata) {
     return file;
 }
 
+}  // namespace v0_2
 }  // namespace kvsize

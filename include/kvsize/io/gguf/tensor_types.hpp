@@ -11,7 +11,9 @@
 #include "kvsize/model/tensor.hpp"
 #include "kvsize/precision.hpp"
 
-namespace kvsize::detail {
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
 
 // By ggml_type. Retired numbers are empty.
 // clang-format off
@@ -63,4 +65,6 @@ inline void identify_gguf_tensor(std::string_view name, Tensor& tensor) {
     tensor.role = gguf_role(name, tensor.rows != 1 || tensor.count != 1);
 }
 
-}  // namespace kvsize::detail
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize
