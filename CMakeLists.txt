@@ -27,7 +27,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 if(KVSIZE_BUILD_CALCULATOR OR KVSIZE_BUILD_TESTS OR KVSIZE_BUILD_BENCHMARKS)
   include(cmake/programs.cmake)
-  add_subdirectory(examples/calculator)
+  add_subdirectory(tools/calculator)
 endif()
 if(KVSIZE_BUILD_TESTS)
   enable_testing()
