@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "kvsize/io/config/overrides.hpp"
 #include "kvsize/io/hub_cache.hpp"
 #include "kvsize/io/load_folder.hpp"
 #include "kvsize/io/printable.hpp"

@@ -6,9 +6,9 @@
 #include "kvsize/engines/llama_cpp/search.hpp"
 #include "kvsize/engines/transformers.hpp"
 #include "kvsize/engines/vllm/planner.hpp"
+#include "kvsize/hardware/gpus.hpp"
 #include "kvsize/memory/static_queries.hpp"
 #include "kvsize/plan/capacity.hpp"
-#include "kvsize/plan/gpus.hpp"
 #include "kvsize/size_text.hpp"
 
 namespace kvsize {

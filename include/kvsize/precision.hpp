@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kvsize/detail/same_text.hpp"
 #include "kvsize/units.hpp"
 
 namespace kvsize {
@@ -23,15 +24,6 @@ struct Precision {
         return Bytes{block_bytes} * (block_elements == 1 ? row : detail::divide_up(row, block_elements));
     }
 };
-
-namespace detail {
-constexpr bool same_text(const char* a, const char* b) {
-    for (; *a == *b; ++a, ++b) {
-        if (*a == '\0') return true;
-    }
-    return false;
-}
-}  // namespace detail
 
 // The name counts: f16 and bf16 differ.
 constexpr bool operator==(const Precision& a, const Precision& b) {

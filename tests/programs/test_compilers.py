@@ -40,7 +40,7 @@ class Compilers(Case):
                 self.compile(self.write("alone.cpp", f'#include "{header}"\n'))
 
     def test_includes_point_one_way(self):
-        order = ["model", "memory", "engines", "plan"]
+        order = ["hardware", "model", "memory", "engines", "plan"]
         for level, folder in enumerate(order):
             for header in (ROOT / "include/kvsize" / folder).rglob("*.hpp"):
                 included = set(re.findall(r'#include "kvsize/(\w+)/', header.read_text()))

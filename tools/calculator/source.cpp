@@ -96,22 +96,7 @@ void override_context(Source& source, const Arguments& arguments) {
         if (!arguments.has(flag)) continue;
         const std::string text =
             flag == "--rope-scaling" ? "{\"rope_scaling\": " + arguments.text(flag) + "}" : arguments.text(flag);
-        ByteSource bytes{std::string_view(text)};
-        const Loaded<detail::Json> overrides = detail::read_json_object(bytes);
-        if (!overrides) throw InputError(flag + ": " + overrides.error().message);
-        const detail::Json& settings = overrides->size() == 1 ? detail::text_config_of(*overrides) : *overrides;
-        if (const auto trained = detail::whole_number_of(detail::member(settings, "max_position_embeddings"))) {
-            model.context = Tokens{*trained};
-        }
-        for (const auto& [key, value] : settings.items()) {
-            if (!detail::among(key, "rope_scaling rope_parameters rope_theta max_position_embeddings")) {
-                throw InputError(flag + ": " + detail::excerpt(key) +
-                                 " is not modelled; put it in a copy of config.json");
-            }
-            if (value.is_object()) {
-                model.extended_context = Tokens{detail::scaled_context(value, value_of(model.context))};
-            }
-        }
+        if (const auto error = kvsize::override_context(model, text)) throw InputError(flag + ": " + error->message);
     }
 }
 
@@ -125,8 +110,8 @@ std::string model_argument(const Arguments& arguments) {
 
 std::string family_list() {
     std::string names;
-    for (const detail::Family& family : detail::family_table::rows) {
-        names += (names.empty() ? "" : ", ") + std::string(family.name);
+    for (const std::string_view family : family_names()) {
+        names += (names.empty() ? "" : ", ") + std::string(family);
     }
     return names;
 }

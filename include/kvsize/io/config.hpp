@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "kvsize/io/config/language_model.hpp"
 #include "kvsize/io/config/quantization.hpp"
@@ -152,6 +153,13 @@ inline Loaded<ModelFile> read_config(const Json& root, const Json& side_file, co
 }
 
 }  // namespace detail
+
+// The names that LoadOptions::as_family takes.
+inline std::vector<std::string_view> family_names() {
+    std::vector<std::string_view> names;
+    for (const detail::Family& family : detail::family_table::rows) names.emplace_back(family.name);
+    return names;
+}
 
 inline Loaded<ModelFile> read_config(ByteSource& source, const LoadOptions& options = {}) {
     const Loaded<detail::Json> root = detail::read_json_object(source);

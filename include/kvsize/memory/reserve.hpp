@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "kvsize/memory/estimate.hpp"
 #include "kvsize/memory/parallelism.hpp"
 
 namespace kvsize {

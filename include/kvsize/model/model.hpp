@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kvsize/detail/same_text.hpp"
 #include "kvsize/model/layer.hpp"
 
 namespace kvsize {
@@ -74,6 +75,7 @@ struct ModelInfo {
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }
     constexpr bool has_family() const { return *family != '\0'; }
+    constexpr bool is_family(const char* name) const { return detail::same_text(family, name); }
     constexpr bool beyond_context(Tokens tokens) const { return context != Tokens{0} && tokens > context; }
     constexpr Tokens default_context() const { return context != Tokens{0} ? context : Tokens{8192}; }
 

@@ -4,15 +4,10 @@
 
 #include <cstdint>
 
-#include "kvsize/units.hpp"
+#include "kvsize/hardware/gpu.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
-
-struct Gpu {
-    const char* name = "";
-    Bytes memory{};
-};
 
 namespace detail {
 constexpr Bytes runtime_total(std::uint64_t hundredths_of_gib) { return Bytes{(hundredths_of_gib << 30U) / 100}; }
