@@ -7,6 +7,7 @@
 #include "kvsize/engines/transformers.hpp"
 #include "kvsize/engines/vllm/planner.hpp"
 #include "kvsize/hardware/gpus.hpp"
+#include "kvsize/memory/checkpoint.hpp"
 #include "kvsize/memory/static_queries.hpp"
 #include "kvsize/plan/capacity.hpp"
 #include "kvsize/size_text.hpp"

@@ -145,6 +145,6 @@ TEST_CASE("hf_quant_config.json in a model folder is followed") {
         "model.layers.0.mlp.up_proj": {"quant_algo": "FP8"}, "model.layers.1.mlp.up_proj": {"quant_algo": "FP8"}}}})");
     const ModelFile file = must(load_model(folder.path()));
     CHECK(loaded(file) == with_packed(2, elements + 8));
-    CHECK(file.fp8_cache);
+    CHECK(file.cache == fp8);
     CHECK(file.weight_notes.back().find("no safetensors") != std::string::npos);
 }

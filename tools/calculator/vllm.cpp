@@ -23,7 +23,7 @@ KvType kv_type_of(const Arguments& arguments, const ModelFile& file) {
     const std::string name =
         choice_of(arguments, "--kv-cache-dtype",
                   "auto bfloat16 float16 fp8 fp8_e4m3 fp8_e5m2 fp8_ds_mla int8_per_token_head fp8_per_token_head");
-    if (name == "auto") return file.fp8_cache ? KvType::fp8 : KvType::model_dtype;
+    if (name == "auto") return file.cache == fp8 ? KvType::fp8 : KvType::model_dtype;
     if (detail::ends_with(name, "16")) return KvType::sixteen_bits;
     return detail::ends_with(name, "head") ? KvType::per_token_head : KvType::fp8;
 }
@@ -221,7 +221,7 @@ int run_vllm(const Words& words) {
         report.notes.emplace_back(cards.empty() ? "Add --gpu for the size of the pool. The defaults are an H100's."
                                                 : "The size of the pool is not known without the weights.");
     }
-    if (file.fp8_cache && arguments->text("--kv-cache-dtype", "auto") == "auto") {
+    if (file.cache == fp8 && arguments->text("--kv-cache-dtype", "auto") == "auto") {
         report.notes.emplace_back("The checkpoint asks for an FP8 cache, which vLLM follows.");
     }
     if (file.model.tower && file.weights && file.weights->towers != Bytes{0}) {

@@ -70,7 +70,7 @@ inline void read_declared_weights(const Json& root, const Json& side_file, Model
     if (declared->empty()) declared = &side_file;
     if (member(*declared, "quantization").is_object()) declared = &member(*declared, "quantization");
 
-    file.fp8_cache = asks_for_fp8_cache(*declared);
+    if (asks_for_fp8_cache(*declared)) file.cache = fp8;
     file.quantized = !declared->empty();
     file.format = loaded_dtype(file).name;
     if (file.model.has(Trait::cache_only)) {

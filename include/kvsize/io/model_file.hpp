@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kvsize/io/loaded.hpp"
-#include "kvsize/memory/weight_format.hpp"
+#include "kvsize/memory/checkpoint.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -28,13 +28,27 @@ struct ModelFile {
     std::string format;           // of the weights, in a word
     Precision dtype;              // of whatever is not quantized; empty if not declared
     bool quantized = false;
-    bool fp8_cache = false;  // the checkpoint asks for an 8-bit cache
+    Packing packing;  // of most of the packed bytes; it has no bits if that is not known
+    Precision cache;  // the cache type that the checkpoint asks for; empty if it asks for none
 
     std::vector<Tensor> gguf_tensors;  // in layer order
     std::vector<Input> inputs;
     // What was assumed, estimated or left out, in the architecture and in the declared weights.
     std::vector<std::string> notes;
     std::vector<std::string> weight_notes;
+
+    // What the engines take. It borrows from this object.
+    Checkpoint checkpoint() const {
+        Checkpoint result(model);
+        if (weights) result.weights = &*weights;
+        result.format = dtype == f16 ? f16 : bf16;
+        if (quantized) result.format = {packing, result.format.plain};
+        if (!gguf_tensors.empty()) result.format = gguf::Mix{};
+        result.dtype = dtype;
+        result.cache = cache;
+        result.tensors = {gguf_tensors.data(), gguf_tensors.size()};
+        return result;
+    }
 
     // The weights in another format.
     Result<Weights> weigh(const WeightFormat& other) const {
