@@ -1,7 +1,6 @@
 // Reads a Hugging Face config.json.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,30 +8,15 @@
 #include <vector>
 
 #include "kvsize/io/config/language_model.hpp"
-#include "kvsize/io/config/quantization.hpp"
+#include "kvsize/io/config/levels.hpp"
 #include "kvsize/io/config/towers.hpp"
+#include "kvsize/io/load_options.hpp"
+#include "kvsize/io/quantization/declared_weights.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 
-struct LoadOptions {
-    std::string as_family;  // read config.json by this family's rules, whatever it calls itself
-
-    // Runs task(0) to task(count - 1), in any order and on any threads, and returns when all are done. If set, it reads
-    // a checkpoint's shards. kvsize starts no threads of its own.
-    std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> run_tasks = nullptr;
-};
-
 namespace detail {
-
-inline const Json& text_config_of(const Json& root) {
-    return member(root, "text_config").is_object() ? member(root, "text_config") : root;
-}
-
-// A key that a multimodal config can hold at either level.
-inline const Json& either_level(const Json& root, std::string_view key) {
-    return member(root, key).is_null() ? member(text_config_of(root), key) : member(root, key);
-}
 
 inline Loaded<const Family*> choose_family(const Json& root, const Wrapper* wrapper, const LoadOptions& options) {
     if (root.contains("peft_type")) return LoadError{"this is a LoRA adapter's configuration; give its base model"};
@@ -57,40 +41,6 @@ inline void read_dtype(const Json& root, ModelFile& file) {
     if (name.empty()) name = text_of(either_level(root, "torch_dtype"));
     if (starts_with(name, "torch.")) name.remove_prefix(6);
     file.dtype = name == "float32" ? f32 : name == "float16" ? f16 : name == "bfloat16" ? bf16 : Precision{};
-}
-
-// What engines load unless told otherwise.
-inline Precision loaded_dtype(const ModelFile& file) { return file.dtype == f16 ? f16 : bf16; }
-
-// `side_file` is ModelOpt's hf_quant_config.json, or null.
-inline void read_declared_weights(const Json& root, const Json& side_file, ModelFile& file) {
-    const Json* declared = &either_level(root, "quantization_config");
-    if (member(root, "quantization").is_object()) declared = &member(root, "quantization");  // MLX
-    if (declared->empty()) declared = &either_level(root, "compression_config");
-    if (declared->empty()) declared = &side_file;
-    if (member(*declared, "quantization").is_object()) declared = &member(*declared, "quantization");
-
-    if (asks_for_fp8_cache(*declared)) file.cache = fp8;
-    file.quantized = !declared->empty();
-    file.format = loaded_dtype(file).name;
-    if (file.model.has(Trait::cache_only)) {
-        file.weight_notes.emplace_back(
-            "The weights are not known: no published description of this family settles them.");
-    } else if (!file.quantized) {
-        file.weights = *weigh(file.model, loaded_dtype(file));
-        if (file.dtype == f32) {
-            file.weight_notes.emplace_back(
-                "The config declares float32; the weights are counted at 16 bits, as serving engines load them.");
-        }
-        if (file.dtype.empty()) {
-            file.weight_notes.emplace_back("The config declares no known dtype; the weights are counted at 16 bits.");
-        }
-    } else {
-        DeclaredQuantization quantization(*declared, root, file.model.depth());
-        file.format = quantization.name();
-        file.weights = quantization.weigh(file.model, loaded_dtype(file));
-        if (!file.weights) file.weight_notes.push_back("The weights are not known: " + quantization.obstacle() + ".");
-    }
 }
 
 inline void note_defaults(ModelFile& file) {

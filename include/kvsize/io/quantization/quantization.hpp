@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "kvsize/io/config/module_patterns.hpp"
 #include "kvsize/io/json.hpp"
+#include "kvsize/io/quantization/module_patterns.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
