@@ -108,6 +108,7 @@ TEST_CASE("llama.cpp: settings that it refuses") {
     CHECK(refusal(named("deepseek-v3"), q8_0, f16, true) == "an MLA model needs the same type for K and V");
     CHECK(refusal(wide_120, q8_0, f16, true) == "the K type's block size does not divide the head size");
     CHECK(refusal(wide_120, f16, q5_1, true) == "the V type's block size does not divide the head size");
+    CHECK(refusal(named("llama-3.1-8b"), mxfp4, mxfp4, true) == "llama-server does not offer this cache type");
     CHECK(refusal(wide_120, q8_0, f16, false).empty());
 }
 
@@ -116,6 +117,13 @@ TEST_CASE("llama.cpp: a window's rule needs a known family") {
                                layers(2, mha(QueryHeads{2}, HeadDim{32}), sliding_window(Tokens{8})));
     check_refused(allocate(model, Weights{}), "depends on the family");
     model.add("brand_new");
+    check_refused(allocate(model, Weights{}), "not known");
+}
+
+TEST_CASE("llama.cpp: a family that is named but not known is refused") {
+    Model model = architecture(Hidden{64}, Vocab{100}, Tokens{4096}, layers(2, mha(QueryHeads{2}, HeadDim{32})));
+    CHECK(must(allocate(model, Weights{})).kv == Bytes{2 * 2 * 64 * 2} * 4096);
+    model.add("deepseek_v3_2");
     check_refused(allocate(model, Weights{}), "not known");
 }
 

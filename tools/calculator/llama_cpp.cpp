@@ -205,11 +205,6 @@ void add_verdict(Report& report, const Question& q, const Offload& asked, const 
 void add_sizes(Report& report, const Question& q, const Allocation& allocation, bool has_cards) {
     const Settings& s = q.settings;
     report.refusal = allocation.refusal;
-    for (const Precision& type : {s.keys, s.values}) {
-        if (!among(type.name, "f32 f16 bf16 q8_0 q5_1 q5_0 q4_1 q4_0 iq4_nl")) {
-            report.refusal = "llama-server does not offer this cache type";
-        }
-    }
     report.context = allocation.slot_context;
     report.workload = counted(value_of(allocation.context), "token") + (s.unified ? " shared by " : " over ") +
                       counted(value_of(s.slots), "slot");

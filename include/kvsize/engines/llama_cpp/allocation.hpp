@@ -76,7 +76,7 @@ public:
         }
         // A tied head is a second copy where it cannot share the embedding's buffer.
         const bool copied =
-            weights_.head == Bytes{0} && (on_gpu || (!settings_.mmap && model_.family_in("gemma3n gemma4")));
+            weights_.head == Bytes{0} && (on_gpu || (!settings_.mmap && context.family.has(Quirk::head_copy)));
         return weights_.ends.total() + weights_.ends.padding + weights_.head +
                (copied ? round_up(weights_.embedding, tensor_alignment) : Bytes{0});
     }

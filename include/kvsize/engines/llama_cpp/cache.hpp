@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kvsize/engines/llama_cpp/families.hpp"
 #include "kvsize/engines/llama_cpp/settings.hpp"
 #include "kvsize/memory/cache_layout.hpp"
 
@@ -10,39 +11,13 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace llama_cpp::detail {
 
-using namespace kvsize::detail;
-
 inline constexpr std::uint64_t cell_padding = 256;
 inline constexpr std::uint64_t max_slots = 256;
 inline constexpr Bytes tensor_alignment{32};
 
-// llama.cpp gives EXAONE 4 its windows only at the depth of the 32B model.
-constexpr bool keeps_windows(const ModelView& model) {
-    return model.family_in("gemma2 gemma3 gemma3n gemma4 gpt_oss cohere2 llama4 mimo_v2_flash lfm2 olmo3 afmoe") ||
-           (model.family_in("exaone4") && model.depth() == 64);
-}
-
-constexpr bool ignores_windows(const ModelView& model) {
-    return model.family_in(
-        "llama mistral ministral ministral3 mixtral qwen2 qwen2_moe qwen2_vl qwen2_5_vl qwen3 qwen3_moe phi3 phimoe "
-        "starcoder2 smollm3 dots1 exaone4");
-}
-
-constexpr Error check_support(const ModelView& model) {
-    const bool windows = model.any_layer([](const Layer& layer) { return layer.retention.limited(); });
-    if (windows && !model.has_family()) return errors::engine_rule_depends_on_the_family();
-    const bool indexed = model.layer(0).indexer.dim != 0;
-    const bool unknown_mechanism = model.any_layer([&](const Layer& layer) {
-        const bool latent = layer.attention.kind == Attention::Kind::latent;
-        return layer.attention.kind == Attention::Kind::tied_kv || layer.recurrent.kind == Recurrent::Kind::lightning ||
-               layer.ngrams || layer.adapter_rank != 0 || layer.compression != 0 || layer.has(Trait::cross_attention) ||
-               (layer.indexer && !latent) || (layer.indexer.dim != 0) != indexed;
-    });
-    if (unknown_mechanism || (windows && !keeps_windows(model) && !ignores_windows(model)) ||
-        model.family_in("opt gptj codegen hy_v3 kimi_k3 laguna minimax_m3_vl")) {
-        return errors::engine_rule_for_this_model_is_not_known();
-    }
-    return {};
+constexpr bool is_cache_type(const Precision& type) {
+    return type == f32 || type == f16 || type == bf16 || type == q8_0 || type == q5_1 || type == q5_0 || type == q4_1 ||
+           type == q4_0 || type == iq4_nl;
 }
 
 struct BlockCache {
@@ -54,13 +29,7 @@ struct BlockCache {
 class Context {
 public:
     constexpr Context(const ModelView& model, const Settings& settings)
-        : model_(model),
-          settings_(settings),
-          keeps_windows_(keeps_windows(model)),
-          fixed_chunk_(model.family_in("llama4")),
-          fixed_sharing_(model.family_in("gemma3n")),
-          expands_latent_(model.family_in("minicpm3")),
-          caches_draft_(model.family_in("glm4_moe")) {
+        : family(family_of(model)), model_(model), settings_(settings) {
         const std::uint64_t asked =
             value_of(settings.context != Tokens{0} ? settings.context : model.default_context());
         micro_batch = lesser(lesser(value_of(settings.micro_batch), value_of(settings.batch)), asked);
@@ -74,18 +43,22 @@ public:
     // The layer's attention as llama.cpp caches it.
     constexpr Attention heads(const Layer& layer) const {
         Attention a = layer.attention;
-        if (expands_latent_ && a.kind == Attention::Kind::latent) {
+        if (family.has(Quirk::expanded_latent) && a.kind == Attention::Kind::latent) {
             a.kind = Attention::Kind::heads;
             a.kv_heads = a.query_heads;
         }
         return a;
     }
 
-    constexpr bool windowed(const Layer& layer) const { return keeps_windows_ && layer.retention.limited(); }
+    constexpr bool windowed(const Layer& layer) const {
+        return layer.retention.limited() &&
+               (family.has(Quirk::windows) || (family.has(Quirk::windows_at_64_layers) && model_.depth() == 64));
+    }
 
     constexpr std::uint64_t cells_of(const Layer& layer) const {
         if (!windowed(layer) || settings_.full_windows) return cells;
-        const std::uint64_t window = fixed_chunk_ ? 8192 : lesser(value_of(layer.retention.span), cells);
+        const std::uint64_t window =
+            family.has(Quirk::fixed_chunk) ? 8192 : lesser(value_of(layer.retention.span), cells);
         // One micro-batch is kept beyond the window, so that a batch never evicts what it attends to.
         const std::uint64_t needed = window * (settings_.unified ? value_of(settings_.slots) : 1) + micro_batch;
         return round_up(lesser(cells, needed), cell_padding);
@@ -95,9 +68,9 @@ public:
     constexpr BlockCache block(std::uint32_t index) const {
         const bool draft = index >= model_.depth();
         const Layer& layer = model_.layer(draft ? model_.depth() - 1 : index);
-        if (draft && !caches_draft_) return {};
+        if (draft && !family.has(Quirk::draft_cache)) return {};
         BlockCache cache;
-        if (fixed_sharing_ ? index < 20 : layer.owns_kv()) {
+        if (family.has(Quirk::fixed_sharing) ? index < 20 : layer.owns_kv()) {
             const Attention a = heads(layer);
             // Without flash attention V is stored transposed, and every layer takes the widest row.
             const std::uint64_t value_row =
@@ -115,6 +88,7 @@ public:
     constexpr const char* refusal() const {
         const Precision& keys = settings_.keys;
         const Precision& values = settings_.values;
+        if (!is_cache_type(keys) || !is_cache_type(values)) return "llama-server does not offer this cache type";
         if (value_of(settings_.slots) > max_slots) return "there can be at most 256 slots";
         if (cells == 0) return "the context is too short for this many slots";
         if (values.blocked() && !settings_.flash_attention) return "a quantized V cache needs flash attention";
@@ -132,6 +106,7 @@ public:
         return nullptr;
     }
 
+    Family family;
     std::uint64_t micro_batch = 0;
     std::uint64_t streams = 0;
     std::uint64_t cells = 0;  // in each stream
@@ -139,11 +114,6 @@ public:
 private:
     const ModelView& model_;
     const Settings& settings_;
-    bool keeps_windows_;
-    bool fixed_chunk_;    // Llama 4's is 8192, whatever the file says
-    bool fixed_sharing_;  // Gemma 3n shares from layer 20, whatever the file says
-    bool expands_latent_;
-    bool caches_draft_;
     std::uint64_t widest_value_ = 0;
 };
 
