@@ -132,7 +132,7 @@ class Vllm(Case):
         self.assertFalse(self.answer("vllm gemma-3-1b --dtype half", status=1)["engine"]["starts"])
 
     def test_every_remedy_starts(self):
-        line = "vllm llama-3.1-8b --max-model-len 30K --gpu rtx-4090"
+        line = "vllm llama-3.1-8b --max-model-len 45K --gpu rtx-4090"
         remedies = self.answer(line, status=1)["capacity"]["remedies"]
         self.assertEqual(len(remedies), 5)
         for remedy in remedies:

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kvsize/engines/vllm/families.hpp"
 #include "kvsize/engines/vllm/settings.hpp"
 #include "kvsize/memory/cache_layout.hpp"
 
@@ -30,7 +31,6 @@ struct Bucket {
 
 constexpr Error check_support(const ModelView& model, const Settings& settings) {
     const bool latent = model.any_layer([](const Layer& l) { return l.attention.kind == Attention::Kind::latent; });
-    if (latent && !model.has_family()) return errors::engine_rule_depends_on_the_family();
     if (model.any_layer([](const Layer& layer) {
             return layer.attention.kind == Attention::Kind::tied_kv ||
                    layer.recurrent.kind == Recurrent::Kind::lightning || layer.ngrams || layer.compression != 0 ||
@@ -49,11 +49,11 @@ constexpr Error check_support(const ModelView& model, const Settings& settings) 
 
 class Groups {
 public:
-    constexpr Groups(const ModelView& model, const Settings& settings)
+    constexpr Groups(const ModelView& model, const Family& family, const Settings& settings)
         : model_(model),
           settings_(settings),
           sparse_(model.any_layer([](const Layer& layer) { return layer.indexer.dim != 0; })),
-          expands_latent_(model.family_in("minicpm3")) {
+          expands_latent_(family.has(Quirk::expands_latent)) {
         for (std::uint32_t i = 0; i < model.depth(); ++i) {
             const Layer& layer = model.layer(i);
             if (layer.owns_kv()) count(attention_spec(layer));

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "kvsize/engines/vllm/groups.hpp"
+#include "kvsize/memory/checkpoint.hpp"
 #include "kvsize/memory/reserve.hpp"
-#include "kvsize/memory/weights.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -38,6 +38,7 @@ struct Allocation {
     Tokens kv_cache_tokens{};      // "GPU KV cache size"
     double max_concurrency = 0;    // "Maximum concurrency"
     Tokens max_len_that_fits{};    // up to max_model_len
+    Tokens longest_context{};      // the longest max_model_len that fits, up to the model's own limit
     Sequences decoding_at_once{};  // at max_model_len, once blocks behind each window are freed
 
     constexpr bool starts() const { return refusal == nullptr; }
@@ -91,12 +92,13 @@ private:
 };
 
 // vLLM takes RoPE scaling at its word, except in Gemma 3, whose trained context already includes it.
-constexpr Tokens derived_max_len(const ModelView& model) {
-    return model.extended_context != Tokens{0} && !model.family_in("gemma3") ? model.extended_context : model.context;
+constexpr Tokens derived_max_len(const ModelView& model, const Family& family) {
+    const bool scaled = model.extended_context != Tokens{0} && !family.has(Quirk::context_includes_scaling);
+    return scaled ? model.extended_context : model.context;
 }
 
-constexpr void spend_budget(Allocation& result, const Settings& settings, const Groups& groups, const Demand& demand) {
-    const std::uint64_t length = value_of(result.max_model_len);
+constexpr void spend_budget(Allocation& result, const Settings& settings, const Groups& groups, const Demand& demand,
+                            Tokens limit) {
     result.available = too_large;
     result.num_blocks = unlimited;
     for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
@@ -106,11 +108,19 @@ constexpr void spend_budget(Allocation& result, const Settings& settings, const 
             result.num_blocks = lesser(result.num_blocks, value_of(stage.available) / value_of(stage.pool_block));
         }
     }
+    const auto longest_up_to = [&](Tokens most) {
+        return Tokens{largest(value_of(most), [&](std::uint64_t n) { return demand.prefill(n) <= result.num_blocks; })};
+    };
+    result.longest_context = longest_up_to(limit != Tokens{0} ? limit : Tokens{max_setting});
+    result.max_len_that_fits = longest_up_to(result.max_model_len);
+    if (settings.fit_max_model_len && result.max_len_that_fits != Tokens{0}) {
+        result.max_model_len = result.max_len_that_fits;
+    }
+    const std::uint64_t length = value_of(result.max_model_len);
+    result.blocks_per_request = demand.prefill(length);
     result.max_concurrency = static_cast<double>(result.num_blocks) / static_cast<double>(result.blocks_per_request);
     result.kv_cache_tokens =
         Tokens{static_cast<std::uint64_t>(lesser(result.max_concurrency * static_cast<double>(length), 1e19))};
-    result.max_len_that_fits =
-        Tokens{largest(length, [&](std::uint64_t n) { return demand.prefill(n) <= result.num_blocks; })};
     // One block is kept as the null block.
     result.decoding_at_once = Sequences{(greater<std::uint64_t>(result.num_blocks, 1) - 1) / demand.decode(length)};
 
@@ -136,17 +146,47 @@ constexpr void settle_stages(Allocation& result, std::uint32_t stages) {
     }
 }
 
+// Fills in what "auto" means for this checkpoint on this card.
+constexpr Settings follow_checkpoint(const Checkpoint& checkpoint, const Family& family, Settings settings) {
+    if (settings.kv_type == KvType::model_dtype && checkpoint.cache == fp8) settings.kv_type = KvType::fp8;
+    if (settings.dtype.empty()) {
+        const bool stable = !family.has(Quirk::unstable_in_float16);
+        settings.dtype = checkpoint.dtype == f16 && stable ? f16 : bf16;
+        if (settings.gpu.nvidia_below(80)) settings.dtype = stable ? f16 : f32;
+    }
+    return settings;
+}
+
+// The weights that vLLM keeps: converted to its dtype or quantized as they load, and without towers that it skips.
+constexpr Result<Weights> loaded_weights(const Checkpoint& checkpoint, const Settings& settings) {
+    if (checkpoint.weights == nullptr) return Weights{};
+    Result<Weights> weights = *checkpoint.weights;
+    if (!checkpoint.quantized() && settings.quantization.bits != 0) {
+        weights = weigh(checkpoint.model, {settings.quantization, settings.dtype});
+    } else if (!checkpoint.quantized() && (checkpoint.format.plain == f32) != (settings.dtype == f32)) {
+        weights = weigh(checkpoint.model, settings.dtype);
+    }
+    if (weights && settings.language_model_only) weights->towers = Bytes{0};
+    return weights;
+}
+
 }  // namespace detail
 
-constexpr Result<Allocation> allocate(const ModelView& model, const Weights& weights, const Settings& settings) {
-    if (const Error error = check(model, settings.split)) return error;
+// Without the checkpoint's weights, only a stated cache size gives a budget.
+constexpr Result<Allocation> allocate(const Checkpoint& checkpoint, const Settings& asked) {
+    const ModelView& model = checkpoint.model;
+    if (const Error error = check(model, asked.split)) return error;
+    const Result<Family> family = family_of(model);
+    if (!family) return family.error();
+    const Settings settings = detail::follow_checkpoint(checkpoint, *family, asked);
+    const Result<Weights> weights = detail::loaded_weights(checkpoint, settings);
+    if (!weights) return weights.error();
     if (const Error error = detail::check_support(model, settings)) return error;
-    if (settings.dtype.empty()) return errors::precision_must_not_be_empty();
-    const Result<Bytes> requested = usable_memory(settings.gpu_memory, settings.gpu_memory_utilization);
+    const Result<Bytes> requested = usable_memory(settings.card_memory(), settings.gpu_memory_utilization);
     if (!requested) return requested.error();
 
     Allocation result;
-    const Tokens derived = detail::derived_max_len(model);
+    const Tokens derived = detail::derived_max_len(model, *family);
     Tokens default_len = derived != Tokens{0} ? derived : Tokens{2048};             // vLLM's own fallback
     if (model.original_context != Tokens{0}) default_len = model.original_context;  // LongRoPE costs quality when short
     result.max_model_len = settings.max_model_len != Tokens{0} ? settings.max_model_len : default_len;
@@ -154,29 +194,32 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
                           value_of(settings.block_size))) {
         return errors::setting_is_past_the_limit();
     }
-    const detail::Groups groups(model, settings);
+    const detail::Groups groups(model, *family, settings);
     if (!groups.known) return errors::engine_rule_for_this_setting_is_not_known();
     const detail::Demand demand(model, settings, groups);
     result.block_size = Tokens{groups.block};
     result.blocks_per_request = demand.prefill(value_of(result.max_model_len));
 
-    const Reserve reserve = estimate_reserve(model, settings.split, settings.batched_tokens());
-    result.reserve = reserve.total() - (settings.enforce_eager ? reserve.graphs : Bytes{0});
+    PeakLoad load{settings.running_sequences(), settings.batched_tokens()};
+    load.towers = !settings.language_model_only;
+    load.graphs = !settings.enforce_eager;
+    result.reserve = estimate_reserve(model, settings.split, load, settings.gpu, settings.bound).total();
     for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
         Stage& stage = result.stages[i];
-        stage.weights = weights.on_rank(model, settings.split, i);
+        stage.weights = weights->on_rank(model, settings.split, i);
         stage.pool_block = groups.pool_block(stage_layers(model.depth(), settings.split.pipeline, i));
         stage.available = settings.kv_cache_memory != Bytes{0} ? settings.kv_cache_memory
                                                                : *requested - (stage.weights + result.reserve);
     }
-    result.has_budget = settings.gpu_memory != Bytes{0} || settings.kv_cache_memory != Bytes{0};
-    result.usable = settings.kv_cache_memory != Bytes{0} ? settings.gpu_memory : *requested;
-    if (result.has_budget) detail::spend_budget(result, settings, groups, demand);
+    result.has_budget =
+        (settings.card_memory() != Bytes{0} && checkpoint.weights != nullptr) || settings.kv_cache_memory != Bytes{0};
+    result.usable = settings.kv_cache_memory != Bytes{0} ? settings.card_memory() : *requested;
+    if (result.has_budget) detail::spend_budget(result, settings, groups, demand, derived);
 
     if (groups.has_state && groups.has_attention && !settings.hybrid_manager) {
         result.refusal = "a model with attention and recurrent state needs the hybrid cache manager";
     }
-    if (settings.dtype == f16 && model.family_in("gemma2 gemma3 glm4")) {
+    if (settings.dtype == f16 && family->has(Quirk::unstable_in_float16)) {
         result.refusal = "this model is unstable in float16";
     }
     if (derived != Tokens{0} && result.max_model_len > derived) {
@@ -184,6 +227,11 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
     }
     detail::settle_stages(result, settings.split.pipeline);
     return result;
+}
+
+// For weights that are already as vLLM would load them, from a checkpoint that declares nothing.
+constexpr Result<Allocation> allocate(const ModelView& model, const Weights& weights, const Settings& settings) {
+    return allocate(Checkpoint(model, weights, settings.dtype == f32 ? f32 : bf16), settings);
 }
 
 }  // namespace vllm

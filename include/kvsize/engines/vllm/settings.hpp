@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#include "kvsize/hardware/gpu.hpp"
+#include "kvsize/memory/estimate.hpp"
+#include "kvsize/memory/packing.hpp"
 #include "kvsize/memory/parallelism.hpp"
 #include "kvsize/precision.hpp"
 
@@ -13,7 +16,7 @@ namespace vllm {
 inline constexpr const char* version = "main of 2026-08-17";
 
 enum class KvType : std::uint8_t {
-    model_dtype,
+    model_dtype,  // "auto": or FP8, if the checkpoint asks for that
     sixteen_bits,
     fp8,
     per_token_head,  // 8 bits, with a float32 scale for K and one for V
@@ -26,7 +29,7 @@ struct Settings {
     Tokens max_num_batched_tokens{};
     Sequences max_num_seqs{};
     Tokens block_size{};
-    Precision dtype = bf16;
+    Precision dtype{};
     KvType kv_type = KvType::model_dtype;
     Precision mamba_cache_dtype{};
     Precision mamba_ssm_cache_dtype{};
@@ -42,11 +45,22 @@ struct Settings {
     double gpu_memory_utilization = 0.92;
     Bytes kv_cache_memory{};  // on each rank, in place of the estimate
 
-    constexpr bool large_card() const { return gpu_memory == Bytes{0} || (gpu_memory >= 70_GiB && !a100); }
+    Gpu gpu{};  // each card, where more than its size is known
+    Bound bound = Bound::centre;
+    bool language_model_only = false;
+    bool fit_max_model_len = false;  // --max-model-len auto
+    Packing quantization{};          // applied to an unquantized checkpoint as it loads
+
+    constexpr Bytes card_memory() const { return gpu_memory != Bytes{0} ? gpu_memory : gpu.memory; }
+
+    constexpr bool large_card() const {
+        const bool ampere = a100 || (gpu.nvidia_from(80) && gpu.nvidia_below(86));
+        return card_memory() == Bytes{0} || (card_memory() >= 70_GiB && !ampere);
+    }
 
     constexpr Tokens batched_tokens() const {
         if (max_num_batched_tokens != Tokens{0}) return max_num_batched_tokens;
-        return Tokens{gpu_memory >= 160_GiB ? 16384U : large_card() ? 8192U : 2048U};
+        return Tokens{card_memory() >= 160_GiB ? 16384U : large_card() ? 8192U : 2048U};
     }
 
     constexpr Sequences running_sequences() const {
