@@ -3,13 +3,13 @@
 #pragma once
 
 #include "kvsize/catalog/models.hpp"
+#include "kvsize/engines/generic/capacity.hpp"
 #include "kvsize/engines/llama_cpp/search.hpp"
 #include "kvsize/engines/transformers.hpp"
 #include "kvsize/engines/vllm/planner.hpp"
 #include "kvsize/hardware/gpus.hpp"
 #include "kvsize/memory/checkpoint.hpp"
 #include "kvsize/memory/static_queries.hpp"
-#include "kvsize/plan/capacity.hpp"
 #include "kvsize/size_text.hpp"
 
 namespace kvsize {

@@ -1,14 +1,8 @@
 // Models, GPUs, precisions and weight formats by name. Opt-in, since it builds every model in the catalogue.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <numeric>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "kvsize/kvsize.hpp"
+#include "kvsize/names/gpus.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -18,13 +12,6 @@ struct CatalogEntry {
     const char* also;  // the hub id
     ModelView model;
     WeightFormat format;  // as published
-};
-
-template <class Value>
-struct Named {
-    const char* name;
-    Value value;
-    const char* also = "";  // another spelling
 };
 
 // clang-format off
@@ -89,16 +76,6 @@ inline constexpr CatalogEntry catalog[] = {
     {"granite-4.0-h-small", "ibm-granite/granite-4.0-h-small", model_of<models::Granite4HSmall>, bf16},
 };
 
-inline constexpr Named<Gpu> gpu_names[] = {
-    {"h100", gpus::h100, "h100-sxm"}, {"h100-pcie", gpus::h100_pcie}, {"h100-nvl", gpus::h100_nvl},
-    {"h200", gpus::h200}, {"h20", gpus::h20}, {"gh200", gpus::gh200}, {"b200", gpus::b200}, {"b300", gpus::b300},
-    {"gb200", gpus::gb200}, {"gb300", gpus::gb300}, {"gb10", gpus::gb10, "dgx-spark"},
-    {"a100", gpus::a100, "a100-80gb"}, {"a100-40gb", gpus::a100_40gb}, {"l40s", gpus::l40s}, {"a40", gpus::a40},
-    {"l4", gpus::l4}, {"a10", gpus::a10}, {"t4", gpus::t4}, {"v100", gpus::v100, "v100-16gb"},
-    {"rtx-a6000", gpus::rtx_a6000, "a6000"}, {"rtx-6000-ada", gpus::rtx_6000_ada}, {"rtx-pro-6000", gpus::rtx_pro_6000},
-    {"rtx-3090", gpus::rtx_3090, "3090"}, {"rtx-4080", gpus::rtx_4080, "4080"}, {"rtx-4090", gpus::rtx_4090, "4090"},
-    {"rtx-5090", gpus::rtx_5090, "5090"}, {"mi300x", gpus::mi300x}, {"mi325x", gpus::mi325x}, {"mi355x", gpus::mi355x}};
-
 inline constexpr Named<Precision> precision_names[] = {
     {"f32", f32, "fp32"}, {"f16", f16, "fp16"}, {"bf16", bf16}, {"fp8", fp8}, {"int8", int8},
     {"q8_0", q8_0}, {"q8_1", q8_1}, {"q5_0", q5_0}, {"q5_1", q5_1}, {"q4_0", q4_0}, {"q4_1", q4_1}, {"iq4_nl", iq4_nl},
@@ -118,64 +95,6 @@ inline constexpr Named<WeightFormat> format_names[] = {
     {"Q3_K_L", gguf::q3_k_l}, {"Q3_K_M", gguf::q3_k_m, "Q3_K"}, {"Q3_K_S", gguf::q3_k_s}, {"Q2_K", gguf::q2_k},
     {"MXFP4_MOE", gguf::mxfp4_moe}};
 // clang-format on
-
-namespace detail {
-
-// Letter case, spaces, dashes and underscores do not count.
-inline std::string comparable(std::string_view name) {
-    std::string key;
-    for (const char c : name.substr(0, 256)) {
-        if (c != ' ' && c != '-' && c != '_') key += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
-    return key;
-}
-
-inline std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), std::size_t{0});
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-            diagonal = row[j];
-            row[j] = lesser(replaced, lesser(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row.back();
-}
-
-}  // namespace detail
-
-// The entry of one of the tables above with this name, or null. A hub id matches with or without its owner.
-template <class Entry, std::size_t size>
-const Entry* find_named(const Entry (&table)[size], std::string_view name) {
-    const std::string key = detail::comparable(name);
-    for (const Entry& entry : table) {
-        const std::string_view also = entry.also;
-        for (const std::string_view spelling : {std::string_view(entry.name), also, also.substr(also.find('/') + 1)}) {
-            if (!key.empty() && detail::comparable(spelling) == key) return &entry;
-        }
-    }
-    return nullptr;
-}
-
-// The name that a misspelt one probably meant, or null.
-template <class Entry, std::size_t size>
-const char* suggest_name(const Entry (&table)[size], std::string_view name) {
-    const std::string key = detail::comparable(name);
-    const char* best = nullptr;
-    std::size_t least = key.size() / 4 + 2;
-    for (const Entry& entry : table) {
-        for (const char* spelling : {entry.name, entry.also}) {
-            const std::string other = detail::comparable(spelling);
-            const std::size_t distance = other.rfind(key, 0) == 0 ? 0 : detail::edit_distance(key, other);
-            if (other.empty() || distance >= least) continue;
-            least = distance;
-            best = entry.name;
-        }
-    }
-    return best;
-}
 
 }  // namespace v0_2
 }  // namespace kvsize

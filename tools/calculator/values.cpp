@@ -105,8 +105,8 @@ std::vector<Card> cards_of(const Arguments& arguments) {
     std::vector<Card> cards;
     const std::string list = arguments.text("--gpu");
     for (const std::string_view text : detail::split(list, ',')) {
-        if (const Named<Gpu>* known = find_named(gpu_names, text)) {
-            cards.push_back({known->name, known->value.memory});
+        if (const std::vector<Gpu> known = gpus_named(text); known.size() == 1) {
+            cards.push_back({known[0].name, known[0].memory});
         } else if (number_and_unit(text).first >= 0) {
             const Bytes size = parse_size("--gpu", text);
             if (size == Bytes{0}) refuse("--gpu", text, "is not the size of a card");

@@ -5,7 +5,7 @@
 
 #include "kvsize/memory/reserve.hpp"
 #include "kvsize/memory/weights.hpp"
-#include "kvsize/plan/workload.hpp"
+#include "kvsize/memory/workload.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
