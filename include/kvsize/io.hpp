@@ -7,7 +7,7 @@
 
 #include "kvsize/io/config/overrides.hpp"
 #include "kvsize/io/hub_cache.hpp"
-#include "kvsize/io/load_folder.hpp"
+#include "kvsize/io/load_files.hpp"
 #include "kvsize/io/printable.hpp"
 
 namespace kvsize {
@@ -18,9 +18,9 @@ inline Loaded<ModelFile> read_model(ByteSource& source, const LoadOptions& optio
     const std::string_view start = source.peek(9);
     if (detail::starts_with(start, "GGUF")) return read_gguf(source);
     if (!detail::looks_like_safetensors(start)) return read_config(source, options);
-    detail::CheckpointTotals totals;
-    if (const auto error = detail::add_safetensors(source, totals)) return *error;
-    return detail::model_from_totals(totals, {}, options);
+    const Loaded<detail::CheckpointTotals> totals = detail::read_safetensors(source);
+    if (!totals) return totals.error();
+    return detail::with_stored_weights(detail::without_config(), *totals);
 }
 
 inline Loaded<ModelFile> parse_model(std::string_view bytes, const LoadOptions& options = {}) {
@@ -28,29 +28,44 @@ inline Loaded<ModelFile> parse_model(std::string_view bytes, const LoadOptions& 
     return read_model(source, options);
 }
 
+// The model that the files make up.
+inline Loaded<ModelFile> load_model(Files& files, const LoadOptions& options = {}) {
+    const Loaded<detail::Listing> listing = detail::Listing::of(files);
+    if (!listing) return listing.error();
+    return detail::load_folder(*listing, options);
+}
+
+// The model that one of the files describes, or is a shard of.
+inline Loaded<ModelFile> load_model(Files& files, const std::string& name, const LoadOptions& options) {
+    const Loaded<detail::Listing> listing = detail::Listing::of(files);
+    if (!listing) return listing.error();
+    const Loaded<std::string> start =
+        listing->read(name, [](ByteSource& source) { return Loaded<std::string>(std::string(source.peek(9))); });
+    if (!start) return start.error();
+    return detail::load_named(*listing, name, *start, options);
+}
+
 // A config.json, a GGUF or safetensors file, or a folder. Any shard stands for its whole model.
 inline Loaded<ModelFile> load_model(const std::filesystem::path& path, const LoadOptions& options = {}) {
     std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) return detail::load_folder(path, options);
+    if (std::filesystem::is_directory(path, ignored)) {
+        Folder folder(path);
+        return load_model(folder, options);
+    }
     ByteSource source(path);
-    const std::string_view start = source.peek(9);
-    if (detail::starts_with(start, "GGUF")) return read_gguf(source, path);
-    const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    if (detail::starts_with(source.peek(9), "GGUF")) return read_gguf(source, path);
+    // Other files bear only on these. Anything else, a pipe included, is read once and by itself.
     const std::string name = detail::file_name(path);
-    if (detail::ends_with(name, ".safetensors.index.json") && source.is_open()) {
-        return detail::load_folder(folder, options);
+    if (source.size() && (detail::lower_case(name) == "config.json" || detail::looks_like_safetensors(source.peek(9)) ||
+                          detail::ends_with(name, ".safetensors.index.json"))) {
+        Folder folder(path.parent_path(), 0);
+        if (const Loaded<detail::Listing> listing = detail::Listing::of(folder); listing->has(name)) {
+            return detail::load_named(*listing, name, source.peek(9), options);
+        }
     }
-    if (!detail::looks_like_safetensors(start)) return detail::load_config(source, path, options);
-    if (const Loaded<detail::FileNames> all = detail::checkpoint_files(folder); all && all->count(name) != 0) {
-        return detail::load_checkpoint(folder, *all, options);
-    }
-    if (detail::parse_shard_name(name)) {
-        return detail::load_checkpoint(folder, detail::series_of(name, detail::files_ending(folder, ".safetensors")),
-                                       options);
-    }
-    detail::CheckpointTotals totals;
-    if (const auto error = detail::add_safetensors(source, totals)) return detail::in_file(path, *error);
-    return detail::model_from_totals(totals, folder, options);
+    Loaded<ModelFile> file = read_model(source, options);
+    if (!file) return detail::in_file(detail::utf8_of(path), file.error());
+    return file;
 }
 
 }  // namespace v0_2

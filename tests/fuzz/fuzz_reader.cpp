@@ -50,11 +50,12 @@ void run_engines(const Model& model, const Weights& weights) {
 
 // The header's tensors are counted against a hybrid model with experts.
 [[maybe_unused]] Loaded<ModelFile> safetensors(ByteSource& source) {
-    detail::CheckpointTotals totals;
-    if (const auto error = detail::add_safetensors(source, totals)) return *error;
+    const Loaded<detail::CheckpointTotals> totals = detail::read_safetensors(source);
+    if (!totals) return totals.error();
     static const ModelFile hybrid = *parse_model(R"({"model_type": "qwen3_next", "num_hidden_layers": 4})");
     ModelFile file = hybrid;
-    totals.apply(file);
+    static_cast<void>(detail::shortfall(*totals, file));
+    detail::use_stored_weights(*totals, file);
     return file;
 }
 

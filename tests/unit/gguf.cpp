@@ -114,7 +114,7 @@ TEST_CASE("GGUF: latent attention, state and draft layers") {
 TEST_CASE("GGUF: any shard stands for the model, and a missing one is named") {
     const TemporaryFolder folder;
     const auto second = folder.write("m-00002-of-00002.gguf", shard(Gguf(), 1).file());
-    check_refused(load_gguf(second), "m-00001-of-00002.gguf: cannot open");
+    check_refused(load_gguf(second), "m-00001-of-00002.gguf: this shard is missing");
     const auto first = folder.write("m-00001-of-00002.gguf", shard(gguf_metadata("llama"), 0).file());
     for (const auto& path : {first, second}) CHECK(stored(must(load_gguf(path))) == small_gguf_tensors - Bytes{51'200});
     CHECK_FALSE(must(read(shard(gguf_metadata("llama"), 0).file())).weights);

@@ -1,4 +1,4 @@
-// Bytes from memory or from a stream, read no further than a header needs.
+// Bytes from memory, a stream or one of some Files, read no further than a header needs.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "kvsize/io/folder.hpp"
 #include "kvsize/io/model_file.hpp"
 #include "kvsize/io/text.hpp"
 
@@ -25,6 +27,7 @@ public:
         const std::uintmax_t size = std::filesystem::file_size(path, error);
         if (!error) size_ = size;  // a pipe has none
     }
+    ByteSource(Files& files, Files::Entry entry) : files_(&files), name_(std::move(entry.name)), size_(entry.size) {}
     ByteSource(const ByteSource&) = delete;
     ByteSource& operator=(const ByteSource&) = delete;
     ByteSource(ByteSource&&) = delete;
@@ -33,11 +36,14 @@ public:
 
     bool is_open() const { return stream_ != &file_ || file_.is_open(); }
     std::optional<std::uint64_t> size() const { return size_; }
+    // Why the Files gave no more bytes. To a reader, that looks like the end of the input.
+    const std::optional<LoadError>& failure() const { return failure_; }
     std::uint64_t offset() const { return fetched_ - window_.size(); }
 
     // At least the next `count` bytes, or all that are left. Valid until the next call.
     std::string_view peek(std::size_t count) {
-        if (window_.size() < count && stream_ != nullptr) fetch(count);
+        if (window_.size() < count && stream_ != nullptr) fetch_from_stream(count);
+        if (window_.size() < count && files_ != nullptr) fetch_from_files(count);
         return window_;
     }
 
@@ -53,9 +59,24 @@ public:
     }
 
 private:
+    static constexpr std::size_t chunk = std::size_t{64} << 10U;
+
+    void fetch_from_files(std::size_t count) {
+        const auto wanted = static_cast<std::size_t>(detail::lesser<std::uint64_t>(
+            detail::greater(count - window_.size(), chunk), size_.value_or(0) - fetched_));
+        if (wanted == 0 || failure_) return;
+        const Loaded<std::string> bytes = files_->read(name_, fetched_, wanted);
+        if (!bytes || bytes->size() != wanted) {
+            failure_ = bytes ? LoadError{"the file is not of the size that was listed"} : bytes.error();
+            return;
+        }
+        buffer_.erase(0, buffer_.size() - window_.size()).append(*bytes);
+        window_ = buffer_;
+        fetched_ += wanted;
+    }
+
     // Grows with the bytes that arrive, not with the count that a header claims.
-    void fetch(std::size_t count) {
-        constexpr std::size_t chunk = std::size_t{64} << 10U;
+    void fetch_from_stream(std::size_t count) {
         std::size_t held = window_.size();
         if (held != 0) std::memmove(buffer_.data(), window_.data(), held);
         while (held < count && stream_->good()) {
@@ -74,6 +95,9 @@ private:
 
     std::ifstream file_;
     std::istream* stream_ = nullptr;
+    Files* files_ = nullptr;
+    std::string name_;
+    std::optional<LoadError> failure_;
     std::string buffer_;
     std::string_view window_;
     std::uint64_t fetched_ = 0;
@@ -93,9 +117,9 @@ Integer little_endian(const char* bytes) {
     return n;
 }
 
-inline LoadError in_file(const std::filesystem::path& path, const LoadError& error) {
-    const auto name = path.u8string();  // std::u8string from C++20 on
-    return {std::string(name.begin(), name.end()) + ": " + error.message};
+inline LoadError in_file(const std::string& place, LoadError error) {
+    if (!place.empty()) error.message.insert(0, place + ": ");
+    return error;
 }
 
 // Why these bytes are no model, if they are one of the things that people save by mistake.

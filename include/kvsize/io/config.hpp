@@ -33,7 +33,8 @@ inline Loaded<const Family*> choose_family(const Json& root, const Wrapper* wrap
     }
     if (const Family* family = find_family(name)) return family;
     return LoadError{"model_type " + excerpt(name) +
-                     " is not a family that kvsize knows; if it is built like one, say which with --as FAMILY"};
+                         " is not a family that kvsize knows; if it is built like one, say which with --as FAMILY",
+                     true};
 }
 
 inline void read_dtype(const Json& root, ModelFile& file) {

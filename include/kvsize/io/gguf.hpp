@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
+#include <numeric>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "kvsize/io/gguf/header.hpp"
 #include "kvsize/io/gguf/model.hpp"
-#include "kvsize/io/shards.hpp"
+#include "kvsize/io/listing.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -20,49 +22,57 @@ inline Loaded<GgufHeader> read_gguf_header(ByteSource& source) {
     return GgufParser(source).parse();
 }
 
-inline Loaded<GgufHeader> read_gguf_header(const std::filesystem::path& path) {
-    ByteSource source(path);
-    Loaded<GgufHeader> header = read_gguf_header(source);
-    if (!header) return in_file(path, header.error());
-    return header;
-}
-
 inline std::int64_t shard_count(const GgufHeader& header) { return header.integer("split.count", 0).value_or(1); }
 
 // The first shard's metadata, with every shard's tensors.
-inline Loaded<GgufHeader> join_shards(const std::filesystem::path& path, std::int64_t count) {
-    const std::optional<ShardName> name = parse_shard_name(file_name(path));
+inline Loaded<GgufHeader> join_shards(const Listing& files, const std::string& any_shard, std::int64_t count) {
+    const std::optional<ShardName> name = parse_shard_name(any_shard);
     if (!name || name->count != static_cast<std::uint64_t>(count)) {
-        return in_file(
-            path, {"this is one of " + std::to_string(count) + " shards, but is not named NAME-0000i-of-0000n.gguf"});
+        return files.error_in(any_shard, {"this is one of " + std::to_string(count) +
+                                          " shards, but is not named NAME-0000i-of-0000n.gguf"});
     }
     GgufHeader whole;
     for (std::int64_t i = 0; i < count; ++i) {
-        const auto shard_path = path.parent_path() / path_of(name->with_number(static_cast<std::uint64_t>(i) + 1));
-        Loaded<GgufHeader> shard = read_gguf_header(shard_path);
+        const std::string shard_name = name->with_number(static_cast<std::uint64_t>(i) + 1);
+        Loaded<GgufHeader> shard = files.read(shard_name, read_gguf_header);
         if (!shard) return shard;
-        if (shard->integer("split.no", 0) != i) return in_file(shard_path, {"split.no does not match the file's name"});
+        if (shard->integer("split.no", 0) != i) {
+            return files.error_in(shard_name, {"split.no does not match the file's name"});
+        }
         if (whole.tensors.size() + shard->tensors.size() > max_gguf_tensors) {
-            return in_file(path, {"the tensors are past the limit of 2000000"});
+            return files.error_in(any_shard, {"the tensors are past the limit of 2000000"});
         }
         if (i == 0) whole.values = std::move(shard->values);
         whole.tensors.insert(whole.tensors.end(), shard->tensors.begin(), shard->tensors.end());
+        whole.names.insert(whole.names.end(), shard->names.begin(), shard->names.end());
         for (std::size_t type = 0; type < std::size(ggml_types); ++type) {
             whole.bytes_by_type[type] += shard->bytes_by_type[type];
         }
         whole.lacks_data = whole.lacks_data || shard->lacks_data;
     }
     if (whole.integer("split.tensors.count", 0) != static_cast<std::int64_t>(whole.tensors.size())) {
-        return in_file(path, {"the shards do not hold split.tensors.count tensors; are they from one model?"});
+        return files.error_in(any_shard,
+                              {"the shards do not hold split.tensors.count tensors; are they from one model?"});
     }
     return whole;
 }
 
+inline void take_in_layer_order(GgufHeader& header, ModelFile& file) {
+    std::vector<std::size_t> order(header.tensors.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    const auto rank = [&](std::size_t i) { return header.tensors[i].layer + 1; };  // no_layer wraps round to be first
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+    file.gguf_tensors.reserve(order.size());
+    file.gguf_names.reserve(order.size());
+    for (const std::size_t i : order) {
+        file.gguf_tensors.push_back(header.tensors[i]);
+        file.gguf_names.push_back(std::move(header.names[i]));
+    }
+}
+
 inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
     Model& model = file.model;
-    file.gguf_tensors = std::move(header.tensors);
-    const auto by_layer = [](const Tensor& a, const Tensor& b) { return a.layer + 1 < b.layer + 1; };  // no_layer first
-    std::sort(file.gguf_tensors.begin(), file.gguf_tensors.end(), by_layer);
+    take_in_layer_order(header, file);
     const ModelView view = model;
     Weights& weights = file.weights.emplace();
     for (Tensor& tensor : file.gguf_tensors) {
@@ -77,6 +87,7 @@ inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
                                     ", so it is a draft module or part of a model.");
         file.weights.reset();
         file.gguf_tensors.clear();
+        file.gguf_names.clear();
         return;
     }
     if (weights.head == Bytes{0}) model.add(Trait::tied_embeddings);
@@ -108,18 +119,41 @@ inline Loaded<ModelFile> model_from_header(GgufHeader& header, bool all_shards) 
     return file;
 }
 
+// `header` is that of `name`, which can be any shard.
+inline Loaded<ModelFile> whole_gguf(const Listing& files, const std::string& name, Loaded<GgufHeader> header) {
+    if (header && shard_count(*header) > 1) header = join_shards(files, name, shard_count(*header));
+    if (!header) return header.error();
+    Loaded<ModelFile> file = model_from_header(*header, true);
+    if (!file) return files.error_in(name, file.error());
+    return file;
+}
+
+inline Loaded<ModelFile> load_gguf(const Listing& files, const std::string& name) {
+    return whole_gguf(files, name, files.read(name, read_gguf_header));
+}
+
+inline Loaded<Bytes> read_projector_bytes(ByteSource& source) {
+    const Loaded<GgufHeader> header = read_gguf_header(source);
+    if (!header) return header.error();
+    if (header->text("general.architecture") != "clip") return LoadError{"this is not a multimodal projector"};
+    Bytes sum{};
+    for (const Tensor& tensor : header->tensors) sum += round_up(tensor.stored, Bytes{32});
+    return sum;
+}
+
 }  // namespace detail
 
 // A split model's other shards are found beside `path`, if there is one.
 inline Loaded<ModelFile> read_gguf(ByteSource& source, const std::filesystem::path& path = {}) {
-    const auto named = [&](const LoadError& error) { return path.empty() ? error : detail::in_file(path, error); };
     Loaded<detail::GgufHeader> header = detail::read_gguf_header(source);
-    if (!header) return named(header.error());
-    const std::int64_t shards = detail::shard_count(*header);
-    if (shards > 1 && !path.empty()) header = detail::join_shards(path, shards);
-    if (!header) return header.error();
-    Loaded<ModelFile> file = detail::model_from_header(*header, shards <= 1 || !path.empty());
-    if (!file) return named(file.error());
+    if (!header) return detail::in_file(detail::utf8_of(path), header.error());
+    const bool split = detail::shard_count(*header) > 1;
+    if (split && !path.empty()) {
+        Folder folder(path.parent_path(), 0);
+        return detail::whole_gguf(*detail::Listing::of(folder), detail::file_name(path), std::move(header));
+    }
+    Loaded<ModelFile> file = detail::model_from_header(*header, !split);
+    if (!file) return detail::in_file(detail::utf8_of(path), file.error());
     return file;
 }
 
@@ -130,14 +164,16 @@ inline Loaded<ModelFile> load_gguf(const std::filesystem::path& path) {
 
 // The tensors of a multimodal projector (mmproj) file.
 inline Loaded<Bytes> load_projector_bytes(const std::filesystem::path& path) {
-    const Loaded<detail::GgufHeader> header = detail::read_gguf_header(path);
-    if (!header) return header.error();
-    if (header->text("general.architecture") != "clip") {
-        return detail::in_file(path, {"this is not a multimodal projector"});
-    }
-    Bytes sum{};
-    for (const Tensor& tensor : header->tensors) sum += round_up(tensor.stored, Bytes{32});
-    return sum;
+    ByteSource source(path);
+    Loaded<Bytes> bytes = detail::read_projector_bytes(source);
+    if (!bytes) return detail::in_file(detail::utf8_of(path), bytes.error());
+    return bytes;
+}
+
+inline Loaded<Bytes> load_projector_bytes(Files& files, const std::string& name) {
+    const Loaded<detail::Listing> listing = detail::Listing::of(files);
+    if (!listing) return listing.error();
+    return listing->read(name, detail::read_projector_bytes);
 }
 
 }  // namespace v0_2

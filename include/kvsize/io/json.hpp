@@ -87,13 +87,6 @@ inline Loaded<Json> read_json_object(ByteSource& source) {
     return LoadError{Json::sax_parse(*text, &handler) ? "the JSON is not an object" : handler.error};
 }
 
-inline Loaded<Json> load_json_object(const std::filesystem::path& path) {
-    ByteSource source(path);
-    Loaded<Json> json = read_json_object(source);
-    if (!json) return in_file(path, json.error());
-    return json;
-}
-
 // Null where `object` is no object, or lacks the key.
 inline const Json& member(const Json& object, std::string_view key) {
     static const Json absent;

@@ -12,6 +12,7 @@ inline namespace v0_2 {
 // Names the file, the key or offset, and the cause. It can quote the file, so show it through printable().
 struct LoadError {
     std::string message;
+    bool unknown_family = false;  // the config is sound, but of a model_type that kvsize has no rules for
 };
 
 // Used as Result is. Its value is on the heap, since a few copies of a model would overflow a thread's stack.

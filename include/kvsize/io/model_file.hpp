@@ -31,7 +31,8 @@ struct ModelFile {
     Packing packing;  // of most of the packed bytes; it has no bits if that is not known
     Precision cache;  // the cache type that the checkpoint asks for; empty if it asks for none
 
-    std::vector<Tensor> gguf_tensors;  // in layer order
+    std::vector<Tensor> gguf_tensors;     // in layer order
+    std::vector<std::string> gguf_names;  // of those tensors
     std::vector<Input> inputs;
     // What was assumed, estimated or left out, in the architecture and in the declared weights.
     std::vector<std::string> notes;

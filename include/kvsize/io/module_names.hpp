@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "kvsize/io/text.hpp"
+#include "kvsize/io/safetensors/tensor_names.hpp"
 #include "kvsize/model/dimensions.hpp"
 #include "kvsize/model/tensor.hpp"
 
@@ -61,46 +61,6 @@ inline constexpr ModuleName module_names[] = {
     {Role::router, mlp_parents, "gate router router.proj"},
 };
 // clang-format on
-
-inline Section section_of(std::string_view component) {
-    if (starts_with(component, "vision") || starts_with(component, "audio") ||
-        among(component, "visual multi_modal_projector mm_projector embed_vision embed_audio patch_merge_mlp")) {
-        return Section::tower;
-    }
-    return starts_with(component, "mtp") ? Section::unused : Section::text;
-}
-
-// The section, layer and role of a tensor such as model.layers.3.self_attn.k_proj.weight. The role is as fine as
-// placing it needs: all routed experts are alike, and shared ones are like an MLP.
-inline Tensor identify_checkpoint_tensor(std::string_view name) {
-    static const auto roles = [] {
-        std::unordered_map<std::string_view, Role> by_leaf;
-        for (const ModuleName& row : module_names) {
-            for (const std::string_view leaf : split(row.leaves, ' ')) by_leaf.emplace(leaf, row.role);
-        }
-        return by_leaf;
-    }();
-    Tensor tensor;
-    // Masks and frequencies that old checkpoints saved are rebuilt on loading.
-    for (const std::string_view buffer : {".attn.bias", ".attention.bias", ".masked_bias", ".inv_freq"}) {
-        if (ends_with(name, buffer)) tensor.section = Section::unused;
-    }
-    while (!name.empty() && tensor.section == Section::text) {
-        const std::string_view component = take_word(name, '.');
-        if (tensor.layer == no_layer && (component == "layers" || component == "h" || component == "blocks")) {
-            tensor.layer =
-                field(lesser<std::uint64_t>(whole_number(take_word(name, '.')).value_or(no_layer), no_layer));
-        } else if (component == "experts" || component == "switch_mlp") {
-            tensor.role = Role::expert_up;
-            break;
-        } else if (component != "model" && component != "mlp") {
-            if (tensor.layer == no_layer) tensor.section = section_of(component);
-            const auto found = roles.find(component);
-            if (found != roles.end() && tensor.role == Role::vector) tensor.role = found->second;
-        }
-    }
-    return tensor;
-}
 
 }  // namespace detail
 }  // namespace v0_2

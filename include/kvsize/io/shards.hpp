@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -11,19 +10,6 @@
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
-
-inline std::string file_name(const std::filesystem::path& path) {
-    const auto name = path.filename().u8string();
-    return {name.begin(), name.end()};
-}
-
-inline std::filesystem::path path_of(std::string_view utf8) {
-#if defined(__cpp_char8_t)
-    return std::u8string(utf8.begin(), utf8.end());
-#else
-    return std::filesystem::u8path(utf8);
-#endif
-}
 
 struct ShardName {
     std::string before;  // "model-"

@@ -57,6 +57,17 @@ inline std::string lower_case(std::string_view text) {
     return lower;
 }
 
+inline bool has_extension(std::string_view name, std::string_view lower_case_extension) {
+    return name.size() >= lower_case_extension.size() &&
+           lower_case(name.substr(name.size() - lower_case_extension.size())) == lower_case_extension;
+}
+
+// Whether `word` is one of the others.
+template <class... Words>
+bool is_one_of(std::string_view word, const Words&... others) {
+    return ((word == others) || ...);
+}
+
 // Quotes a file's text in a message, at a length that leaves the message readable.
 inline std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 80;

@@ -45,6 +45,7 @@ public:
 
     std::map<std::string, Value> values;
     std::vector<Tensor> tensors;
+    std::vector<std::string> names;  // of the tensors
     Bytes bytes_by_type[std::size(ggml_types)] = {};
     bool lacks_data = false;  // the file is shorter than its tensor table says
 
@@ -239,6 +240,7 @@ private:
         if (offset != round_up(data_end_, alignment_)) fail("a tensor does not begin where the one before it ends");
         identify_gguf_tensor(place_, tensor);
         header_.tensors.push_back(tensor);
+        header_.names.push_back(place_);
         header_.bytes_by_type[type] += tensor.stored;
         data_end_ = offset + value_of(tensor.stored);
     }

@@ -1,16 +1,13 @@
-// Reads the headers of safetensors files.
+// Reads the header of one safetensors file.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "kvsize/io/json.hpp"
-#include "kvsize/io/module_names.hpp"
-#include "kvsize/size_text.hpp"
+#include "kvsize/io/safetensors/totals.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -21,118 +18,6 @@ inline constexpr std::uint64_t max_safetensors_header = 100'000'000;  // the for
 inline bool looks_like_safetensors(std::string_view start) {
     return start.size() > 8 && start[8] == '{' && contains(start.substr(0, 8), {"\0", 1});
 }
-
-// Bytes by layer and role, so that memory does not grow with the number of tensors.
-class CheckpointTotals {
-public:
-    void add(const Tensor& tensor, std::string_view dtype, std::uint64_t elements, Bytes size) {
-        const std::size_t row = tensor.layer == no_layer ? 0 : lesser(tensor.layer, max_layers) + 1;
-        if (sums_.size() <= row * role_count) sums_.resize((row + 1) * role_count);
-        Sum& sum = tensor.section == Section::text    ? sums_[row * role_count + static_cast<std::size_t>(tensor.role)]
-                   : tensor.section == Section::tower ? tower_
-                                                      : unused_;
-        const bool plain = dtype == "BF16" || dtype == "F16" || dtype == "F32";
-        const Sum added{size, dtype == "F32" ? size : Bytes{0}, plain ? Bytes{0} : size};
-        sum.add(added);
-        all_.add(added);
-        if (tensor.section == Section::unused) return;
-
-        elements_ = saturating_add(elements_, elements);
-    }
-
-    void merge(const CheckpointTotals& other) {
-        sums_.resize(greater(sums_.size(), other.sums_.size()));
-        for (std::size_t i = 0; i < other.sums_.size(); ++i) sums_[i].add(other.sums_[i]);
-        tower_.add(other.tower_);
-        unused_.add(other.unused_);
-        all_.add(other.all_);
-        elements_ = saturating_add(elements_, other.elements_);
-
-        adapters += other.adapters;
-        lacks_data = lacks_data || other.lacks_data;
-    }
-
-    std::uint32_t first_absent_layer() const {
-        std::uint32_t layer = 0;
-        const auto holds = [](const Sum& sum) { return sum.bytes != Bytes{0}; };
-        for (std::size_t row = role_count;
-             row < sums_.size() && std::any_of(&sums_[row], &sums_[row] + role_count, holds); row += role_count) {
-            ++layer;
-        }
-        return layer;
-    }
-
-    // Sets the weights of `file`, whose model may have no layers.
-    void apply(ModelFile& file) const {
-        const ModelView model = file.model;
-        // A few integer buffers do not make a checkpoint quantized.
-        const bool packed = all_.packed - unused_.packed > divide_up(all_.bytes, 16);
-        file.weight_notes.clear();
-        // A float32 checkpoint is loaded at 16 bits. A few float32 scales in another one stay as they are.
-        const bool narrowed = !packed && all_.float32 > all_.bytes - all_.float32;
-        Weights& weights = file.weights.emplace();
-        const auto count = [&](Tensor tensor, const Sum& sum) {
-            const Bytes dropped = narrowed ? divide_up(sum.float32, 2) : Bytes{0};
-            if (sum.bytes != Bytes{0}) weights.add(model, tensor, sum.bytes - dropped);
-            weights.unused += dropped;
-        };
-        count({Role::vector, Section::tower}, tower_);
-        count({Role::vector, Section::unused}, unused_);
-        for (std::size_t i = 0; i < sums_.size(); ++i) {
-            Tensor tensor{static_cast<Role>(i % role_count), Section::text, field(i / role_count) - 1};
-            const bool draft = tensor.layer != no_layer && tensor.layer >= model.depth() && model.depth() != 0;
-            const bool tied_copy = tensor.layer == no_layer && tensor.role == Role::head &&
-                                   model.has(Trait::tied_embeddings) &&
-                                   sums_[static_cast<std::size_t>(Role::embedding)].bytes != Bytes{0};
-            if (draft || tied_copy) tensor.section = Section::unused;
-            count(tensor, sums_[i]);
-        }
-        if (!file.quantized || !packed) file.format = "safetensors";
-        file.quantized = packed;
-        if (const Bytes left = weights.unused; left != Bytes{0} && !narrowed) {
-            file.weight_notes.push_back(std::string("The files hold ") + SizeText(left).c_str() +
-                                        " more that is not loaded: draft layers, or a copy of a tied head.");
-        }
-        if (narrowed) file.dtype = f32;
-        if (narrowed) {
-            file.weight_notes.emplace_back(
-                "The files hold float32; the weights are counted at 16 bits, as serving engines load them.");
-        }
-        if (lacks_data) {
-            file.weight_notes.emplace_back(
-                "The tensor data is absent or incomplete; the sizes are those of the headers.");
-        }
-        if (model.depth() == 0 && !packed) {
-            file.weight_notes.push_back("The tensors hold " + std::to_string(elements_) + " numbers in all.");
-        }
-    }
-
-    Bytes stored() const { return all_.bytes; }
-
-    Bytes adapters{};
-    bool lacks_data = false;
-
-private:
-    static constexpr std::size_t role_count = static_cast<std::size_t>(Role::buffer) + 1;
-
-    struct Sum {
-        Bytes bytes{};
-        Bytes float32{};
-        Bytes packed{};
-
-        void add(const Sum& other) {
-            bytes += other.bytes;
-            float32 += other.float32;
-            packed += other.packed;
-        }
-    };
-
-    std::vector<Sum> sums_;
-    Sum tower_;
-    Sum unused_;
-    Sum all_;
-    std::uint64_t elements_ = 0;
-};
 
 // A header is {"name": {"dtype": text, "shape": [n...], "data_offsets": [begin, end]}, ...}.
 class SafetensorsHandler : public JsonHandler {
@@ -235,7 +120,7 @@ private:
         if (contains(name_, ".lora_")) totals_.adapters += Bytes{size};
         data_end = greater(data_end, entry_.offsets[1]);
         data_sum += Bytes{size};
-        totals_.add(identify_checkpoint_tensor(name_), dtype_, entry_.elements, Bytes{size});
+        totals_.add(identify_checkpoint_tensor(name_), TensorSum::of(dtype_, entry_.elements, Bytes{size}));
         return true;
     }
 
@@ -248,7 +133,7 @@ private:
     Entry entry_;
 };
 
-inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTotals& totals) {
+inline Loaded<CheckpointTotals> read_safetensors(ByteSource& source) {
     if (const char* mistake = known_mistake(source)) return LoadError{mistake};
     if (!looks_like_safetensors(source.peek(9))) {
         return LoadError{"this is not a safetensors file, or it ends before its header"};
@@ -263,6 +148,7 @@ inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTo
         return LoadError{"the header is truncated: the file ends before byte " + std::to_string(8 + length)};
     }
     const char* const text = source.peek(count).data();
+    CheckpointTotals totals;
     SafetensorsHandler handler(totals);
     if (!Json::sax_parse(text, text + count, &handler)) return LoadError{handler.error};
     if (handler.data_sum != Bytes{handler.data_end}) {
@@ -271,8 +157,8 @@ inline std::optional<LoadError> add_safetensors(ByteSource& source, CheckpointTo
     if (source.size().value_or(0) > saturating_add(8 + length, handler.data_end)) {
         return LoadError{"the file holds more data than its header describes"};
     }
-    totals.lacks_data = totals.lacks_data || (source.size() && *source.size() - 8 - length < handler.data_end);
-    return std::nullopt;
+    totals.lacks_data = source.size() && *source.size() - 8 - length < handler.data_end;
+    return totals;
 }
 
 }  // namespace detail

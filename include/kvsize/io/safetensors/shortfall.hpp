@@ -1,0 +1,92 @@
+// Compares a checkpoint with its architecture, so that a part is not taken for the whole.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "kvsize/io/safetensors/totals.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
+
+// Numbers of weights in one layer, or outside the layers.
+struct PartCounts {
+    std::uint64_t embedding = 0;
+    std::uint64_t head = 0;
+    std::uint64_t mixer = 0;  // attention or recurrent
+    std::uint64_t feed_forward = 0;
+    std::uint64_t other = 0;  // in a checkpoint, also every module whose name is not known
+    std::uint64_t all = 0;
+
+    void add(Role role, std::uint64_t count) {
+        part(role) = saturating_add(part(role), count);
+        all = saturating_add(all, count);
+    }
+
+private:
+    std::uint64_t& part(Role role) {
+        switch (role) {
+            case Role::embedding: return embedding;
+            case Role::head: return head;
+            case Role::mlp_gate:
+            case Role::mlp_up:
+            case Role::mlp_down:
+            case Role::shared_gate:
+            case Role::shared_up:
+            case Role::shared_down: return feed_forward;
+            case Role::projection: return other;
+            default: return is_expert_matrix(role) ? feed_forward : is_linear(role) ? mixer : other;
+        }
+    }
+};
+
+// Names the first part of the model that the tensors lack, such as "the MLP of layer 3"; empty if they lack nothing.
+inline std::string shortfall(const CheckpointTotals& totals, const ModelFile& file) {
+    const ModelView model = file.model;
+    const std::uint32_t depth = model.depth();
+    if (depth == 0) return {};
+    const auto row = [depth](std::uint32_t layer) {
+        return lesser(layer, depth);
+    };  // the last row is outside the layers
+
+    // What integers can hold at most. A model that is mostly of four bits can have parts of two.
+    const std::uint64_t weights_in_byte = file.packing.bits >= 4 ? 4 : 8;
+    std::vector<PartCounts> held(depth + 1);
+    for (const auto& [place, sum] : totals.text) {
+        if (place.first != no_layer && place.first >= depth) continue;
+        held[row(place.first)].add(place.second, saturating_add(sum.numbers, value_of(sum.integers * weights_in_byte)));
+    }
+    std::vector<PartCounts> needed(depth + 1);
+    for_each_tensor(model, {}, [&](const Tensor& tensor) {
+        if (tensor.section == Section::text) needed[row(tensor.layer)].add(tensor.role, tensor.elements());
+    });
+
+    // A part is only called absent where no tensor of an unknown name, or in no known layer, could be it.
+    const PartCounts& ends = held[depth];
+    const std::uint64_t unplaced = ends.all - ends.embedding - ends.head;
+    for (std::uint32_t i = 0; i < depth; ++i) {
+        const auto lacks = [&](std::uint64_t PartCounts::*part) {
+            return held[i].*part == 0 && saturating_add(held[i].other, unplaced) < needed[i].*part / 2;
+        };
+        const std::string layer = "layer " + std::to_string(i);
+        if (lacks(&PartCounts::all)) return layer;
+        if (model.has(Trait::cache_only)) continue;
+        if (lacks(&PartCounts::mixer))
+            return (model.layer(i).attention ? "the attention of " : "the mixer of ") + layer;
+        if (lacks(&PartCounts::feed_forward)) return "the MLP of " + layer;
+        if (saturating_add(held[i].all, unplaced) < needed[i].all / 10 * 9) return "part of " + layer;
+    }
+    if (model.has(Trait::cache_only)) return {};
+    // A tied table can be saved under either name.
+    const std::uint64_t embedding =
+        model.has(Trait::tied_embeddings) ? greater(ends.embedding, ends.head) : ends.embedding;
+    if (embedding == 0 && unplaced < needed[depth].embedding / 2) return "the embedding";
+    if (ends.head == 0 && unplaced < needed[depth].head / 2) return "the output head";
+    return {};
+}
+
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize
