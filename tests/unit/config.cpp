@@ -32,9 +32,7 @@ TEST_CASE("every family gives what transformers builds") {
         CHECK(std::to_string(value_of(cache.kv + cache.state)) == columns[1]);
         tested.insert(file.model.family);
     }
-    for (const detail::Family& family : detail::family_table::rows) {
-        CHECK_MESSAGE(tested.count(family.name) == 1, std::string(family.name));
-    }
+    for (const std::string_view family : family_names()) CHECK_MESSAGE(tested.count(std::string(family)) == 1, family);
 }
 
 TEST_CASE("families that bring their own code") {

@@ -29,12 +29,13 @@ inline Loaded<const Family*> choose_family(const Json& root, const Wrapper* wrap
     if (wrapper != nullptr) {
         // Some wrappers take any language model. The others build their own, whatever text_config calls itself.
         const std::string_view inner = text_of(member(member(root, "text_config"), "model_type"));
-        name = starts_with(wrapper->encoder, "?") && !inner.empty() ? inner : wrapper->text_family;
+        name = wrapper->takes_any_parts && !inner.empty() ? inner : wrapper->text_family;
     }
     if (const Family* family = find_family(name)) return family;
-    return LoadError{"model_type " + excerpt(name) +
-                         " is not a family that kvsize knows; if it is built like one, say which with --as FAMILY",
-                     true};
+    LoadError unknown{"model_type " + excerpt(name) +
+                      " is not a family that kvsize knows; if it is built like one, say which with --as FAMILY"};
+    unknown.unknown_family = true;
+    return unknown;
 }
 
 inline void read_dtype(const Json& root, ModelFile& file) {
@@ -44,17 +45,18 @@ inline void read_dtype(const Json& root, ModelFile& file) {
     file.dtype = name == "float32" ? f32 : name == "float16" ? f16 : name == "bfloat16" ? bf16 : Precision{};
 }
 
-inline void note_defaults(ModelFile& file) {
+inline void note_defaults(const Family& family, Settings& settings, ModelFile& file) {
     std::string keys;
-    for (const ModelFile::Input& input : file.inputs) {
-        const std::string_view key =
-            std::string_view(input.key).substr(starts_with(input.key, "text_config.") ? 12 : 0);
-        if (!input.from_file &&
-            among(key, "hidden_size num_hidden_layers num_attention_heads num_key_value_heads vocab_size")) {
-            keys.append(keys.empty() ? "" : ", ").append(key);
-        }
+    for (const Key& key : {family.hidden, family.vocab, family.depth, family.heads.query, family.heads.kv}) {
+        if (key.name == nullptr || settings.given(key) || settings.value(key).is_null()) continue;
+        keys.append(keys.empty() ? "" : ", ").append(key.name);
     }
     if (!keys.empty()) file.notes.push_back("The config leaves out " + keys + ", so the family's defaults apply.");
+}
+
+// Another family's sizes say nothing of a model that is only built like it.
+inline Family without_default_sizes(Family family) {
+    return like(family, family.name, Vocab{}, Hidden{}, Width{}, Depth{}, QueryHeads{}, Tokens{});
 }
 
 // The architecture, its parameters and its dtype, but not yet its weights.
@@ -70,12 +72,12 @@ inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& 
     std::optional<bool> tied;
     if (&text != &root || wrapper != nullptr) {
         Settings outer(root, log);
-        outer.declare("tie:tie_word_embeddings,text_config.tie_word_embeddings");
-        if (wrapper != nullptr) outer.declare("tie", Json(wrapper->tied));
-        if (!outer.value("tie").is_null()) tied = outer.flag("tie");
+        const Key tie{"tie_word_embeddings", wrapper != nullptr && wrapper->tied, "text_config.tie_word_embeddings"};
+        if (wrapper != nullptr || outer.given(tie)) tied = outer.flag(tie);
     }
     Settings settings(text, log, &text != &root ? "text_config." : "");
-    LanguageModelReader(**family, settings, file.model, options.as_family.empty()).read(tied);
+    const Family rules = options.as_family.empty() ? **family : without_default_sizes(**family);
+    LanguageModelReader(rules, settings, file.model).read(tied);
     if (member(root, "vision_config").is_object() || member(root, "audio_config").is_object() ||
         (&text != &root && !root.contains("vision_config"))) {
         read_tower(wrapper, root, log, file.model);
@@ -87,10 +89,10 @@ inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& 
         if (!parameters) return LoadError{parameters.error().message};
         file.parameters = *parameters;
     }
-    file.inputs = std::move(log.inputs);
+    file.inputs = log.inputs();
     read_dtype(root, file);
 
-    note_defaults(file);
+    note_defaults(rules, settings, file);
     if (!options.as_family.empty()) {
         file.notes.push_back(std::string("Read by the rules of ") + file.model.family + ", as asked.");
     }
@@ -108,7 +110,9 @@ inline Loaded<ModelFile> read_config(const Json& root, const Json& side_file, co
 // The names that LoadOptions::as_family takes.
 inline std::vector<std::string_view> family_names() {
     std::vector<std::string_view> names;
-    for (const detail::Family& family : detail::family_table::rows) names.emplace_back(family.name);
+    for (const detail::makers::Maker& maker : detail::makers::all) {
+        for (const detail::Family& family : maker.families) names.emplace_back(family.name);
+    }
     return names;
 }
 

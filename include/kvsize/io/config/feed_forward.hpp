@@ -11,60 +11,69 @@ namespace detail {
 
 inline bool has_experts(const LayerSite& at) {
     Settings& s = at.s;
+    const ExpertKeys& keys = at.family.experts;
     const std::uint32_t i = at.index;
-    if (at.type == LayerType::mlp_only || at.type == LayerType::moe_only) return at.type == LayerType::moe_only;
-    if (s.declares("enable_moe_block")) return s.flag("enable_moe_block");
-    if (s.amount("experts") == 0) return false;
-    if (s.given("mlp_layer_types")) {
-        const std::string_view type = text_of(s.of_layer("mlp_layer_types", i));
-        if (type != "sparse" && type != "dense") s.fail("mlp_layer_types", "has the unknown entry " + excerpt(type));
+    if (at.family.blocks == Blocks::one_each) return at.type == LayerType::moe_only;
+    switch (keys.in) {
+        case ExpertKeys::In::no_layer: return false;
+        case ExpertKeys::In::beside_mlp: return s.flag(keys.enabled);
+        case ExpertKeys::In::offset_layers:
+            return s.amount(keys.count) > 1 && i % s.count(keys.period) == s.amount(keys.offset);
+        case ExpertKeys::In::later_layers: break;
+    }
+    if (s.amount(keys.count) == 0) return false;
+    if (s.given(keys.types)) {
+        const std::string_view type = text_of(s.of_layer(keys.types, i));
+        if (type != "sparse" && type != "dense") s.fail(keys.types, "has the unknown entry " + excerpt(type));
         return type == "sparse";
     }
-    if (s.given("moe_layer_freq")) return s.flag("moe_layer_freq", s.of_layer("moe_layer_freq", i));
-    if (s.given("moe_layers")) return s.lists("moe_layers", i);
-    if (s.declares("expert_layer_period")) {
-        return s.amount("experts") > 1 && i % s.count("expert_layer_period") == s.amount("expert_layer_offset");
-    }
-    return i >= s.amount("dense_layers") && (i + 1) % s.count_or("decoder_sparse_step", 1) == 0 &&
-           !s.lists("mlp_only_layers", i);
+    if (s.given(keys.flags)) return s.flag(keys.flags, s.of_layer(keys.flags, i));
+    if (s.given(keys.listed)) return s.lists(keys.listed, i);
+    return i >= s.amount(keys.dense_layers) && (i + 1) % s.count_or(keys.period, 1) == 0 &&
+           !s.lists(keys.listed_dense, i);
+}
+
+inline std::uint64_t two_thirds_of(std::uint64_t width, Settings& s) {
+    constexpr Key multiplier{"block_ffn_dim_multiplier", 1};
+    if (!s.flag({"block_auto_adjust_ff_dim", true})) return width;
+    width = 2 * width / 3;
+    if (s.value(multiplier).is_null()) return width;
+    return round_up(static_cast<std::uint64_t>(s.real(multiplier) * static_cast<double>(width)),
+                    s.count({"block_multiple_of", 256}));
 }
 
 inline std::uint64_t dense_width(const LayerSite& at) {
     Settings& s = at.s;
+    const MlpKeys& keys = at.family.mlp;
     const std::uint64_t hidden = at.model.hidden;
-    if (s.declares("block_configs")) {
-        const double factor =
-            s.real("block_configs", member(member(s.of_layer("block_configs", at.index), "ffn"), "ffn_mult"));
+    if (at.family.blocks == Blocks::searched) {
+        const Json& block = member(s.of_layer(searched_blocks, at.index), "ffn");
+        const double factor = s.real(searched_blocks, member(block, "ffn_mult"));
         return round_up(static_cast<std::uint64_t>(2 * factor * static_cast<double>(hidden) / 3), 256);
     }
-    if (s.value("intermediate_size").is_array()) {
-        return s.number("intermediate_size", s.of_layer("intermediate_size", at.index), 1, max_width);
+    if (s.value(keys.width).is_array()) return s.number(keys.width, s.of_layer(keys.width, at.index), 1, max_width);
+    const std::uint64_t width = s.count_or(keys.width, 4 * hidden);
+    switch (keys.sized) {
+        case MlpKeys::Sized::two_thirds: return two_thirds_of(width, s);
+        case MlpKeys::Sized::both_halves: return width / 2;
+        case MlpKeys::Sized::as_given: break;
     }
-    std::uint64_t width = s.count_or("intermediate_size", 4 * hidden);
-    if (s.flag("block_auto_adjust_ff_dim")) {
-        width = 2 * width / 3;
-        if (s.value("block_ffn_dim_multiplier").is_null()) return width;
-        return round_up(static_cast<std::uint64_t>(s.real("block_ffn_dim_multiplier") * static_cast<double>(width)),
-                        s.count("block_multiple_of"));
-    }
-    if (s.flag("width_of_both_halves")) return width / 2;
-    return at.shares_cache && s.flag("use_double_wide_mlp") ? 2 * width : width;
+    return at.shares_cache && s.flag(keys.doubled_when_sharing) ? 2 * width : width;
 }
 
 inline void add_feed_forward(const LayerSite& at, Layer& layer) {
     Settings& s = at.s;
+    const ExpertKeys& keys = at.family.experts;
     const auto capped = [](std::uint64_t width) { return field(lesser<std::uint64_t>(width, max_width + 1)); };
     if (has_experts(at)) {
-        const std::uint32_t experts = s.count("experts");
-        const std::uint32_t width =
-            s.value("expert_width").is_null() ? s.count("intermediate_size") : s.count("expert_width");
-        const std::uint64_t shared = s.amount("shared_width") + std::uint64_t{s.amount("shared_experts")} * width;
-        layer.add(moe(Experts{experts}, Active{s.count("active", experts)}, Width{width}, SharedWidth{capped(shared)},
-                      Hidden{s.amount("moe_latent_size")}));
+        const std::uint32_t experts = s.count(keys.count);
+        const std::uint32_t width = s.count(s.value(keys.width).is_null() ? at.family.mlp.width : keys.width);
+        const std::uint64_t shared = s.amount(keys.shared_width) + std::uint64_t{s.amount(keys.shared_count)} * width;
+        layer.add(moe(Experts{experts}, Active{s.count(keys.active, experts)}, Width{width},
+                      SharedWidth{capped(shared)}, Hidden{s.amount(keys.latent_width)}));
+        if (keys.in != ExpertKeys::In::beside_mlp) return;
     }
-    if (layer.mixture && !s.declares("enable_moe_block")) return;  // Gemma 4 keeps its MLP beside the experts
-    const Width width{capped(dense_width(at))};
-    layer.add(s.flag("plain_mlp") ? mlp(width) : gated_mlp(width));
+    layer.add(Dense{at.family.mlp.kind, capped(dense_width(at))});
 }
 
 }  // namespace detail

@@ -1,10 +1,12 @@
-// What each layer is, where config.json has no layer_types: the rules of transformers' configuration classes.
+// What each layer is: by layer_types, or else by the rule of the family's configuration class.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <string_view>
+#include <utility>
 
+#include "kvsize/io/config/family.hpp"
 #include "kvsize/io/config/settings.hpp"
 
 namespace kvsize {
@@ -25,132 +27,183 @@ enum class LayerType : std::uint8_t {
     moe_only,
 };
 
-inline std::optional<LayerType> layer_type_named(std::string_view name) {
-    if (among(name, "full_attention attention")) return LayerType::full;
-    if (name == "sliding_attention") return LayerType::sliding;
-    if (among(name, "linear_attention mamba conv")) return LayerType::recurrent;
-    if (name == "chunked_attention") return LayerType::chunked;
-    if (among(name, "deepseek_sparse_attention qwen_sparse_attention minimax_m3_sparse")) return LayerType::indexed;
-    if (name == "compressed_sparse_attention") return LayerType::compressed_sparse;
-    if (name == "heavily_compressed_attention") return LayerType::compressed_dense;
-    if (name == "hybrid") return LayerType::hybrid;
-    if (name == "mlp") return LayerType::mlp_only;
-    if (name == "moe") return LayerType::moe_only;
-    return std::nullopt;
-}
+inline constexpr std::pair<std::string_view, LayerType> layer_type_names[] = {
+    {"full_attention", LayerType::full},
+    {"sliding_attention", LayerType::sliding},
+    {"linear_attention", LayerType::recurrent},
+    {"attention", LayerType::full},
+    {"mamba", LayerType::recurrent},
+    {"conv", LayerType::recurrent},
+    {"chunked_attention", LayerType::chunked},
+    {"indexed_attention", LayerType::indexed},
+    {"deepseek_sparse_attention", LayerType::indexed},
+    {"qwen_sparse_attention", LayerType::indexed},
+    {"minimax_m3_sparse", LayerType::indexed},
+    {"compressed_sparse_attention", LayerType::compressed_sparse},
+    {"heavily_compressed_attention", LayerType::compressed_dense},
+    {"hybrid", LayerType::hybrid},
+    {"mlp", LayerType::mlp_only},
+    {"moe", LayerType::moe_only},
+};
 
 // 0 where there is none, or it is switched off.
-inline std::uint32_t window_of(Settings& s) {
-    if (s.declares("use_sliding_window") && !s.flag("use_sliding_window")) return 0;
-    const std::uint32_t window = s.amount("sliding_window", ~std::uint32_t{0});
-    const Json& both_ways = s.value("use_bidirectional_attention");
+inline std::uint32_t window_of(const Family& family, Settings& s) {
+    if (!s.flag(family.window.enabled)) return 0;
+    const std::uint32_t window = s.amount(family.window.size, ~std::uint32_t{0});
+    const Json& both_ways = s.value(family.window.both_ways);
     return window != 0 && (both_ways == true || text_of(both_ways) == "all") ? window / 2 + 1 : window;
 }
 
-using LayerRule = LayerType (*)(Settings& s, std::uint32_t layer);
+class LayerTypes {
+public:
+    LayerTypes(const Family& family, Settings& settings)
+        : family_(family), keys_(family.layers), s_(settings), depth_(read_depth()) {}
 
-namespace rules {
+    std::uint32_t depth() const { return depth_; }
 
-inline LayerType sliding_if(Settings& s, bool condition) {
-    return condition && window_of(s) != 0 ? LayerType::sliding : LayerType::full;
-}
-
-inline LayerType full_if(bool condition) { return condition ? LayerType::full : LayerType::recurrent; }
-
-inline LayerType uniform(Settings& s, std::uint32_t /*layer*/) {
-    return window_of(s) == 0 && s.given("attention_chunk_size") ? LayerType::chunked : sliding_if(s, true);
-}
-
-inline LayerType all_full(Settings& /*s*/, std::uint32_t /*layer*/) { return LayerType::full; }
-inline LayerType all_recurrent(Settings& /*s*/, std::uint32_t /*layer*/) { return LayerType::recurrent; }
-inline LayerType all_hybrid(Settings& /*s*/, std::uint32_t /*layer*/) { return LayerType::hybrid; }
-
-// Every period-th layer is full. EXAONE spells the period out: "LLLG".
-inline LayerType periodic_window(Settings& s, std::uint32_t i) {
-    if (window_of(s) == 0) return LayerType::full;
-    const std::string_view letters = text_of(s.value("period"));
-    if (letters.empty()) return sliding_if(s, (i + 1) % s.count("period") != 0);
-    if (letters.size() > max_layers || letters.find_first_not_of("LG") != std::string_view::npos) {
-        s.fail("period", "must be made of L and G");
+    LayerType of(std::uint32_t i) {
+        if (i + 1 == depth_ && keys_.last_is_full) return LayerType::full;
+        if (!s_.given(keys_.types)) return by_pattern(i);
+        const std::string_view name = text_of(s_.of_layer(keys_.types, i));
+        for (const auto& [known, type] : layer_type_names) {
+            if (known == name && allows(type)) return type;
+        }
+        s_.fail(keys_.types, "has " + excerpt(name) + ", which is not a layer type of " + family_.name);
+        return LayerType::full;
     }
-    return sliding_if(s, letters[i % letters.size()] == 'L');
-}
 
-inline LayerType first_and_periodic(Settings& s, std::uint32_t i) {
-    return i == 0 ? LayerType::full : periodic_window(s, i);
-}
-inline LayerType late_windows(Settings& s, std::uint32_t i) {
-    return sliding_if(s, window_of(s) != 0 && i >= s.amount("max_window_layers"));
-}
-inline LayerType early_windows(Settings& s, std::uint32_t i) {
-    return sliding_if(s, i % 2 == 0 && i < s.amount("max_window_layers"));
-}
+private:
+    static constexpr Key letters_key{"hybrid_override_pattern"};
 
-// In no_rope_layers, 1 means that the layer does use RoPE, and an empty list means the default.
-inline bool uses_rope(Settings& s, std::uint32_t i) {
-    if (s.value("no_rope_layers").empty()) return (i + 1) % s.count("no_rope_layer_interval") != 0;
-    return s.flag("no_rope_layers", s.of_layer("no_rope_layers", i));
-}
+    std::string_view letters() { return s_.given(letters_key) ? text_of(s_.value(letters_key)) : "ME*-"; }
 
-inline LayerType chunks_with_rope(Settings& s, std::uint32_t i) {
-    return uses_rope(s, i) && !s.value("attention_chunk_size").is_null() ? LayerType::chunked : LayerType::full;
-}
-inline LayerType windows_without_rope(Settings& s, std::uint32_t i) {
-    return sliding_if(s, s.flag("windows") && !uses_rope(s, i));
-}
-
-inline LayerType periodic_attention(Settings& s, std::uint32_t i) { return full_if((i + 1) % s.count("period") == 0); }
-inline LayerType offset_attention(Settings& s, std::uint32_t i) {
-    return full_if(i % s.count("period") == s.amount("offset"));
-}
-
-inline LayerType listed_attention(Settings& s, std::uint32_t i) {
-    return full_if(s.value("attention_layers").is_null() ? s.flag("attention_by_default")
-                                                         : s.lists("attention_layers", i));
-}
-
-// Kimi counts layers from 1.
-inline LayerType listed_from_one(Settings& s, std::uint32_t i) {
-    if (!s.given("attention_layers") || !s.given("recurrent_layers")) return full_if(i != 0 && i % 4 == 0);
-    const bool recurrent = s.lists("recurrent_layers", i + 1);
-    if (!recurrent && !s.lists("attention_layers", i + 1)) {
-        s.fail("attention_layers", "and kda_layers leave out a layer");
+    std::uint32_t read_depth() {
+        const Json& types = s_.value(keys_.types);
+        if (keys_.pattern == Pattern::lettered) {  // it is as deep as its pattern is long
+            const std::size_t length = types.is_null() ? letters().size() : types.size();
+            if (length == 0 || length > max_layers) {
+                s_.fail(types.is_null() ? letters_key : keys_.types, "must describe from 1 to 512 layers");
+            }
+            return s_.failed() ? 1 : field(length);
+        }
+        const std::uint32_t depth = s_.count(family_.depth, max_layers);
+        if (types.is_array() && types.size() < depth) {
+            s_.fail(keys_.types,
+                    "has " + std::to_string(types.size()) + " entries for " + std::to_string(depth) + " layers");
+        }
+        return depth;
     }
-    return full_if(!recurrent);
-}
 
-inline LayerType listed_hybrids(Settings& s, std::uint32_t i) {
-    return s.lists("hybrid_layers", i) ? LayerType::hybrid : LayerType::recurrent;
-}
-inline LayerType listed_cross(Settings& s, std::uint32_t i) {
-    return s.lists("cross_attention_layers", i) ? LayerType::cross : LayerType::full;
-}
-
-inline LayerType flagged_indexers(Settings& s, std::uint32_t i) {
-    return s.flag("indexed_layers", s.of_layer("indexed_layers", i)) ? LayerType::indexed : LayerType::full;
-}
-
-inline LayerType lettered(Settings& s, std::uint32_t i) {
-    switch (text_of(s.value("hybrid_override_pattern"))[i]) {
-        case 'M': return LayerType::recurrent;
-        case '-': return LayerType::mlp_only;
-        case 'E': return LayerType::moe_only;
-        case '*': break;
-        default: s.fail("hybrid_override_pattern", "must be made of M, *, - and E");
+    bool allows(LayerType type) const {
+        switch (type) {
+            case LayerType::indexed: return family_.indexer.in != IndexerKeys::In::no_layer;
+            case LayerType::compressed_sparse:
+            case LayerType::compressed_dense: return family_.mixer == Mixer::tied_kv;
+            case LayerType::recurrent: return family_.state.kind != Recurrent::Kind::none;
+            case LayerType::hybrid: return family_.blocks == Blocks::shared;
+            case LayerType::mlp_only:
+            case LayerType::moe_only: return family_.blocks == Blocks::one_each;
+            default: return true;
+        }
     }
-    return LayerType::full;
-}
 
-inline LayerType by_compression(Settings& s, std::uint32_t i) {
-    const Json& listed = s.of_layer("compress_ratios", i);
-    const std::uint32_t ratio = !listed.is_null()     ? s.number("compress_ratios", listed, 0, 128)
-                                : i > 2 && i % 2 == 1 ? 4
-                                                      : 128;
-    if (ratio != 0 && ratio != 4 && ratio != 128) s.fail("compress_ratios", "must be made of 0, 4 and 128");
-    return ratio == 0 ? LayerType::sliding : ratio == 4 ? LayerType::compressed_sparse : LayerType::compressed_dense;
-}
+    LayerType by_pattern(std::uint32_t i) {
+        switch (keys_.pattern) {
+            case Pattern::uniform:
+                return !has_window() && s_.given(family_.window.chunk) ? LayerType::chunked : sliding_if(true);
+            case Pattern::all_full: break;
+            case Pattern::all_recurrent: return LayerType::recurrent;
+            case Pattern::all_hybrid: return LayerType::hybrid;
+            case Pattern::periodic_window: return sliding_if(has_window() && within_period(i));
+            case Pattern::first_and_periodic: return sliding_if(i != 0 && within_period(i));
+            case Pattern::late_windows: return sliding_if(has_window() && i >= s_.amount(keys_.threshold));
+            case Pattern::early_windows: return sliding_if(i % 2 == 0 && i < s_.amount(keys_.threshold));
+            case Pattern::chunks_with_rope: return chunks_with_rope(i);
+            case Pattern::windows_without_rope: return sliding_if(s_.flag({"use_sliding_window"}) && !uses_rope(i));
+            case Pattern::periodic_attention: return full_if((i + 1) % s_.count(keys_.period) == 0);
+            case Pattern::offset_attention: return full_if(i % s_.count(keys_.period) == s_.amount(keys_.offset));
+            case Pattern::listed_attention: return full_if(listed(i));
+            case Pattern::listed_or_all: return full_if(!s_.given(keys_.listed) || listed(i));
+            case Pattern::listed_from_one: return listed_from_one(i);
+            case Pattern::listed_hybrids: return listed(i) ? LayerType::hybrid : LayerType::recurrent;
+            case Pattern::listed_cross: return listed(i) ? LayerType::cross : LayerType::full;
+            case Pattern::flagged_indexers: return flagged(i) ? LayerType::indexed : LayerType::full;
+            case Pattern::lettered: return lettered(i);
+            case Pattern::by_compression: return by_compression(i);
+        }
+        return LayerType::full;
+    }
 
-}  // namespace rules
+    bool has_window() { return window_of(family_, s_) != 0; }
+    LayerType sliding_if(bool condition) { return condition && has_window() ? LayerType::sliding : LayerType::full; }
+    static LayerType full_if(bool condition) { return condition ? LayerType::full : LayerType::recurrent; }
+
+    bool flagged(std::uint32_t i) { return s_.flag(keys_.listed, s_.of_layer(keys_.listed, i)); }
+
+    bool listed(std::uint32_t i) {
+        if (s_.given(keys_.listed)) return s_.lists(keys_.listed, i);
+        return std::find(keys_.usually_listed.begin(), keys_.usually_listed.end(), i) != keys_.usually_listed.end();
+    }
+
+    // Whether a layer is not the last of its period. EXAONE spells the period out: "LLLG".
+    bool within_period(std::uint32_t i) {
+        const std::string_view spelt = text_of(s_.value(keys_.period));
+        if (spelt.empty()) return (i + 1) % s_.count(keys_.period) != 0;
+        if (spelt.size() > max_layers || spelt.find_first_not_of("LG") != std::string_view::npos) {
+            s_.fail(keys_.period, "must be made of L and G");
+        }
+        return spelt[i % spelt.size()] == 'L';
+    }
+
+    // In no_rope_layers, 1 means that the layer does use RoPE, and an empty list means the default.
+    bool uses_rope(std::uint32_t i) {
+        constexpr Key flags{"no_rope_layers"};
+        if (s_.value(flags).empty()) return (i + 1) % s_.count({"no_rope_layer_interval", 4}) != 0;
+        return s_.flag(flags, s_.of_layer(flags, i));
+    }
+
+    LayerType chunks_with_rope(std::uint32_t i) {
+        return uses_rope(i) && !s_.value(family_.window.chunk).is_null() ? LayerType::chunked : LayerType::full;
+    }
+
+    LayerType listed_from_one(std::uint32_t i) {
+        constexpr Key attention{"linear_attn_config.full_attn_layers"};
+        constexpr Key recurrent{"linear_attn_config.kda_layers"};
+        if (!s_.given(attention) || !s_.given(recurrent)) return full_if(i != 0 && i % 4 == 0);
+        if (s_.lists(recurrent, i + 1)) return LayerType::recurrent;
+        if (!s_.lists(attention, i + 1)) s_.fail(attention, "and kda_layers leave out a layer");
+        return LayerType::full;
+    }
+
+    LayerType lettered(std::uint32_t i) {
+        switch (letters()[i]) {
+            case 'M': return LayerType::recurrent;
+            case '-': return LayerType::mlp_only;
+            case 'E': return LayerType::moe_only;
+            case '*': break;
+            default: s_.fail(letters_key, "must be made of M, *, - and E");
+        }
+        return LayerType::full;
+    }
+
+    LayerType by_compression(std::uint32_t i) {
+        constexpr Key ratios{"compress_ratios"};
+        const std::uint32_t usual = i > 2 && i % 2 == 1 ? 4 : 128;
+        switch (s_.given(ratios) ? s_.number(ratios, s_.of_layer(ratios, i), 0, 128) : usual) {
+            case 4: return LayerType::compressed_sparse;
+            case 128: return LayerType::compressed_dense;
+            case 0: break;
+            default: s_.fail(ratios, "must be made of 0, 4 and 128");
+        }
+        return LayerType::sliding;
+    }
+
+    const Family& family_;
+    const LayerKeys& keys_;
+    Settings& s_;
+    std::uint32_t depth_;
+};
+
 }  // namespace detail
 }  // namespace v0_2
 }  // namespace kvsize

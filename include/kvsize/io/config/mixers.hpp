@@ -1,4 +1,4 @@
-// A layer's attention and recurrent state, from a family's settings.
+// A layer's attention, from a family's settings.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@ namespace detail {
 
 // What the parts of one layer are read with.
 struct LayerSite {
+    const Family& family;
     Settings& s;
     const ModelInfo& model;
     std::uint32_t index;
@@ -19,169 +20,150 @@ struct LayerSite {
     bool shares_cache;
 };
 
+inline constexpr Key searched_blocks{"block_configs"};
+inline constexpr Key layer_overrides{"per_layer_config"};
+
+struct HeadCounts {
+    std::uint32_t query = 0;
+    std::uint32_t kv = 0;
+    std::uint32_t dim = 0;
+};
+
 // transformers 5 saves settings that differ between layers under per_layer_config.
-inline void apply_layer_overrides(const LayerSite& at, std::uint32_t& dim, std::uint32_t& kv_heads) {
+inline void apply_layer_overrides(const LayerSite& at, HeadCounts& heads) {
     Settings& s = at.s;
-    const Json& layers = s.value("per_layer_config");
+    const Json& layers = s.value(layer_overrides);
     if (!layers.is_null() && (!layers.is_object() || layers.size() > max_layers)) {
-        return s.fail("per_layer_config", "must map layer numbers to settings");
+        return s.fail(layer_overrides, "must map layer numbers to settings");
     }
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
         if (whole_number(layer.key()) != at.index) continue;
         for (const auto& [key, value] : layer->items()) {
             if (key != "head_dim" && key != "num_key_value_heads") {
-                return s.fail("per_layer_config", "sets " + excerpt(key) + ", which is not supported");
+                return s.fail(layer_overrides, "sets " + excerpt(key) + ", which is not supported");
             }
-            (key == "head_dim" ? dim : kv_heads) = s.number("per_layer_config", value, 1, max_count);
+            (key == "head_dim" ? heads.dim : heads.kv) = s.number(layer_overrides, value, 1, max_count);
         }
     }
 }
 
 inline std::uint32_t kv_heads_of(const LayerSite& at, std::uint32_t heads) {
     Settings& s = at.s;
-    if (s.declares("multi_query") && !at.model.has(Trait::broadcast_kv)) return s.flag("multi_query") ? 1 : heads;
-    if (s.declares("multi_query_attention") && !s.flag("multi_query_attention")) return heads;
-    if (s.declares("block_configs")) {
-        const Json& block = member(s.of_layer("block_configs", at.index), "attention");
-        return heads / s.number("block_configs", member(block, "n_heads_in_group"), 1, heads);
+    const HeadKeys& keys = at.family.heads;
+    if (keys.rule == HeadKeys::Kv::multi_query && !at.model.has(Trait::broadcast_kv)) {
+        return s.flag(keys.grouped) ? 1 : heads;
     }
-    return s.count_or("num_key_value_heads", heads);
+    if (keys.rule == HeadKeys::Kv::counted_if && !s.flag(keys.grouped)) return heads;
+    if (at.family.blocks == Blocks::searched) {
+        const Json& block = member(s.of_layer(searched_blocks, at.index), "attention");
+        return heads / s.number(searched_blocks, member(block, "n_heads_in_group"), 1, heads);
+    }
+    return s.count_or(keys.kv, heads);
 }
 
-inline void add_head_attention(const LayerSite& at, std::uint32_t heads, Layer& layer) {
+inline void widen_full_layer(Settings& s, HeadCounts& heads, Layer& layer) {
+    const bool keys_as_values = s.flag({"attention_k_eq_v"});
+    if (keys_as_values) layer.add(Trait::keys_as_values);
+    if (s.given(layer_overrides)) return;
+    heads.dim = s.count({"global_head_dim", 512});
+    if (keys_as_values) heads.kv = s.count_or({"num_global_key_value_heads"}, heads.kv);
+}
+
+inline Attention head_attention(const LayerSite& at, std::uint32_t query_heads, Layer& layer) {
     Settings& s = at.s;
-    const std::uint64_t input = std::uint64_t{at.model.hidden} * (s.declares("adapter_rank") ? 2 : 1);
-    std::uint32_t dim = s.count_or("head_dim", input / heads);
-    std::uint32_t kv_heads = kv_heads_of(at, heads);
-    if (at.type == LayerType::full && s.declares("global_head_dim")) {
-        const bool keys_as_values = s.flag("attention_k_eq_v");
-        if (keys_as_values) layer.add(Trait::keys_as_values);
-        if (!s.given("per_layer_config")) dim = s.count("global_head_dim");
-        if (!s.given("per_layer_config") && keys_as_values) {
-            kv_heads = s.count_or("num_global_key_value_heads", kv_heads);
-        }
-    }
-    apply_layer_overrides(at, dim, kv_heads);
-    if (at.type == LayerType::sliding && s.flag("wide_windows")) {
-        kv_heads *= 2;
+    const HeadKeys& keys = at.family.heads;
+    const std::uint64_t input = std::uint64_t{at.model.hidden} * (at.family.blocks == Blocks::shared ? 2 : 1);
+    HeadCounts heads;
+    heads.query = query_heads;
+    heads.dim = s.count_or(keys.dim, input / query_heads);
+    heads.kv = kv_heads_of(at, query_heads);
+    if (at.type == LayerType::full && keys.rule == HeadKeys::Kv::wide_in_full) widen_full_layer(s, heads, layer);
+    apply_layer_overrides(at, heads);
+    if (at.type == LayerType::sliding && keys.rule == HeadKeys::Kv::twice_in_windows) {
+        heads.kv *= 2;
         layer.add(Trait::sinks);
     }
-    if (s.declares("gating")) {
-        const Json& gating = s.value("gating");
-        layer.add(gating == true || text_of(gating) == "per-head" ? Trait::head_gate : Trait::output_gate);
+    if (const Json& gating = s.value(keys.gating); !gating.is_null()) {
+        const bool per_head = !s.given(keys.gating) || gating == true || text_of(gating) == "per-head";
+        layer.add(per_head ? Trait::head_gate : Trait::output_gate);
     }
-    if (heads % kv_heads != 0) {
-        s.fail("num_key_value_heads",
-               "(" + std::to_string(kv_heads) + ") does not divide the " + std::to_string(heads) + " query heads");
+    if (heads.query % heads.kv != 0) {
+        s.fail(keys.kv, "(" + std::to_string(heads.kv) + ") does not divide the " + std::to_string(heads.query) +
+                            " query heads");
     }
-    layer.add(gqa(QueryHeads{heads}, KvHeads{kv_heads}, HeadDim{dim}, ValueDim{s.count_or("v_head_dim", dim)}));
+    return gqa(QueryHeads{heads.query}, KvHeads{heads.kv}, HeadDim{heads.dim},
+               ValueDim{s.count_or(keys.value_dim, heads.dim)});
 }
 
-// GLM-5's layers can reuse the choice of an earlier indexer.
-inline bool has_indexer(const LayerSite& at) {
+inline Attention attention_of(const LayerSite& at, Layer& layer) {
     Settings& s = at.s;
-    if (at.type != LayerType::indexed && at.type != LayerType::compressed_sparse && !s.flag("always_indexed")) {
-        return false;
+    const HeadKeys& keys = at.family.heads;
+    const LatentKeys& latent = at.family.latent;
+    const Json& own_heads = s.of_layer(keys.query_by_layer, at.index);
+    const std::uint32_t heads =
+        own_heads.is_null() ? s.count(keys.query, max_count) : s.number(keys.query_by_layer, own_heads, 1, max_count);
+    switch (at.family.mixer) {
+        case Mixer::latent:
+            return mla(QueryHeads{heads}, Rank{s.count(latent.rank)}, RopeDim{s.amount(latent.rope_dim)},
+                       HeadDim{s.amount(latent.plain_dim)},
+                       ValueDim{s.count_or(latent.value_dim, at.model.hidden / heads)},
+                       QueryRank{s.amount(latent.query_rank)});
+        case Mixer::tied_kv:
+            return tied_kv(QueryHeads{heads}, HeadDim{s.count(keys.dim)}, QueryRank{s.count(latent.query_rank)},
+                           Groups{s.count({"o_groups", 8})}, Rank{s.count({"o_lora_rank", 1024})});
+        case Mixer::heads: break;
     }
-    if (!s.declares("indexer_types")) return true;
-    if (!s.given("indexer_types")) {
-        const std::uint32_t offset = s.amount("index_skip_topk_offset");
-        return at.index < offset || (at.index + 1 - offset) % greater(s.amount("index_topk_freq"), 1U) == 0;
+    return head_attention(at, heads, layer);
+}
+
+// Whether a layer chooses its tokens itself, where others reuse the choice of an earlier one.
+inline bool owns_indexer(Settings& s, std::uint32_t i) {
+    constexpr Key types{"indexer_types", 0, "index_topk_pattern"};
+    if (!s.given(types)) {
+        const std::uint32_t offset = s.amount({"index_skip_topk_offset", 2});
+        return i < offset || (i + 1 - offset) % greater(s.amount({"index_topk_freq", 1}), 1U) == 0;
     }
-    const std::string_view letters = text_of(s.value("indexer_types"));
-    const std::string_view type =
-        at.index < letters.size() ? letters.substr(at.index, 1) : text_of(s.of_layer("indexer_types", at.index));
-    if (!among(type, "full shared F S")) s.fail("indexer_types", "has the unknown entry " + excerpt(type));
-    return among(type, "full F");
+    const std::string_view letters = text_of(s.value(types));
+    const std::string_view type = i < letters.size() ? letters.substr(i, 1) : text_of(s.of_layer(types, i));
+    if (type == "full" || type == "F") return true;
+    if (type != "shared" && type != "S") s.fail(types, "has the unknown entry " + excerpt(type));
+    return false;
+}
+
+inline bool has_indexer(const LayerSite& at) {
+    switch (at.family.indexer.in) {
+        case IndexerKeys::In::no_layer: break;
+        case IndexerKeys::In::marked_layers:
+            return at.type == LayerType::indexed || at.type == LayerType::compressed_sparse;
+        case IndexerKeys::In::every_layer: return true;
+        case IndexerKeys::In::some_layers: return owns_indexer(at.s, at.index);
+    }
+    return false;
 }
 
 inline void add_attention(const LayerSite& at, Layer& layer) {
     Settings& s = at.s;
-    const Json& own_heads = s.of_layer("num_attention_heads_per_layer", at.index);
-    const std::uint32_t heads = own_heads.is_null()
-                                    ? s.count("num_attention_heads", max_count)
-                                    : s.number("num_attention_heads_per_layer", own_heads, 1, max_count);
-    if (s.declares("kv_lora_rank")) {
-        layer.add(mla(QueryHeads{heads}, Rank{s.count("kv_lora_rank")}, RopeDim{s.amount("qk_rope_head_dim")},
-                      HeadDim{s.amount("qk_nope_head_dim")},
-                      ValueDim{s.count_or("v_head_dim", at.model.hidden / heads)}, QueryRank{s.amount("q_lora_rank")}));
-    } else if (s.declares("o_groups")) {
-        layer.add(tied_kv(QueryHeads{heads}, HeadDim{s.count("head_dim")}, QueryRank{s.count("q_lora_rank")},
-                          Groups{s.count("o_groups")}, Rank{s.count("o_lora_rank")}));
-    } else {
-        add_head_attention(at, heads, layer);
+    const Family& family = at.family;
+    layer.add(attention_of(at, layer));
+    if (at.type == LayerType::compressed_sparse) {
+        layer.add(Compression{s.count({"compress_rate_csa", 4, "compress_rates.compressed_sparse_attention"})});
     }
-
-    if (at.type == LayerType::compressed_sparse) layer.add(Compression{s.count("sparse_ratio")});
-    if (at.type == LayerType::compressed_dense) layer.add(Compression{s.count("dense_ratio")});
+    if (at.type == LayerType::compressed_dense) {
+        layer.add(Compression{s.count({"compress_rate_hca", 128, "compress_rates.heavily_compressed_attention"})});
+    }
     if (at.type == LayerType::sliding || layer.compression != 0) {
-        if (window_of(s) == 0) s.fail("sliding_window", "is unset or switched off, but layer_types has sliding layers");
-        layer.add(sliding_window(Tokens{window_of(s)}));
+        const std::uint32_t window = window_of(family, s);
+        if (window == 0) s.fail(family.window.size, "is unset or switched off, but layer_types has sliding layers");
+        layer.add(sliding_window(Tokens{window}));
     }
-    if (at.type == LayerType::chunked) layer.add(chunked(Tokens{s.count("attention_chunk_size")}));
+    if (at.type == LayerType::chunked) layer.add(chunked(Tokens{s.count(family.window.chunk)}));
     if (at.type == LayerType::cross) layer.add(Trait::cross_attention | Trait::qk_norm);
     if (at.shares_cache) layer.add(Trait::shared_cache);
     if (has_indexer(at)) {
-        if (s.count_or("indexer_kv_heads", 1) != 1) s.fail("indexer_kv_heads", "is only supported at 1");
-        layer.add(sparse_indexer(Heads{s.count("indexer_heads")}, HeadDim{s.count("indexer_dim")}));
+        const IndexerKeys& keys = family.indexer;
+        if (s.count_or(keys.kv_heads, 1) != 1) s.fail(keys.kv_heads, "is only supported at 1");
+        layer.add(sparse_indexer(Heads{s.count(keys.heads)}, HeadDim{s.count(keys.dim)}));
     }
-}
-
-inline Recurrent recurrent_of(const LayerSite& at, Recurrent::Kind kind) {
-    using Kind = Recurrent::Kind;
-    Settings& s = at.s;
-    const std::uint32_t hidden = at.model.hidden;
-    if (kind == Kind::lightning) {
-        const std::uint32_t heads = s.count("num_attention_heads");
-        return lightning(Heads{heads}, HeadDim{s.count_or("head_dim", hidden / heads)});
-    }
-    const Kernel kernel{s.count("kernel")};
-    if (kind == Kind::short_conv) return short_conv(Width{hidden}, kernel);
-    if (kind == Kind::kimi_delta) {
-        return kimi_delta(Heads{s.count("state_heads")}, HeadDim{s.count("state_head_dim")}, kernel);
-    }
-
-    const StateDim state{s.count("state_dim")};
-    const std::uint32_t width =
-        s.declares("expand") ? s.count_or("state_width", static_cast<std::uint64_t>(s.real("expand") * hidden)) : 0;
-    if (kind == Kind::mamba) {
-        return mamba(Width{width}, state, kernel, Rank{s.count_or("step_rank", divide_up(hidden, 16))});
-    }
-
-    const std::uint32_t heads = s.count("state_heads");
-    const std::uint32_t dim = s.count_or("state_head_dim", width / heads);
-    if (width != 0 && std::uint64_t{heads} * dim != width) {
-        s.fail("state_heads", "times the head size is not the mixer's width, " + std::to_string(width));
-    }
-    const Groups groups{s.count("groups")};
-    if (kind == Kind::gated_delta) return gated_delta(Heads{heads}, HeadDim{dim}, state, groups, kernel);
-    return mamba2(Heads{heads}, HeadDim{dim}, state, groups, kernel, Tokens{s.count("scan_chunk")});
-}
-
-inline std::uint64_t next_prime(std::uint64_t n) {
-    const auto is_prime = [](std::uint64_t candidate) {
-        for (std::uint64_t divisor = 2; divisor * divisor <= candidate; ++divisor) {
-            if (candidate % divisor == 0) return false;
-        }
-        return candidate > 1;
-    };
-    for (++n; !is_prime(n);) ++n;
-    return n;
-}
-
-// Each head hashes into a table of its own, whose size is the next prime. `last_prime` carries on between layers.
-inline NgramTable ngram_table_of(const LayerSite& at, std::uint64_t& last_prime) {
-    Settings& s = at.s;
-    if (s.value("ple_layer_ids").size() > 16) s.fail("ple_layer_ids", "is past the limit of 16 layers");
-    const std::uint32_t length = s.number("ngram_size", s.value("ngram_size"), 2, 8);
-    const std::uint32_t heads = greater(length - 1, 1U) * s.count("heads_per_ngram", 16);
-    if (last_prime == 0) last_prime = s.count("ngram_vocab_size_base", 1U << 25U) - 1;
-    std::uint64_t rows = 0;
-    for (std::uint32_t head = 0; head < heads; ++head) rows += last_prime = next_prime(last_prime);
-    return ngram_embedding(Vocab{field(round_up(rows, s.count("make_ngram_vocab_size_divisible_by")))}, Heads{heads},
-                           HeadDim{s.count_or("ple_embed_dim", at.model.hidden) / heads}, Tokens{length},
-                           Kernel{s.count("ple_conv_kernel_size")},
-                           Width{channels(Heads{at.model.hyper_streams}, HeadDim{at.model.hidden})});
 }
 
 }  // namespace detail

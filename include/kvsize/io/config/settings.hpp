@@ -1,166 +1,182 @@
-// A config.json object as one family reads it.
+// Reads Keys from one object of a config.json.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <initializer_list>
-#include <map>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "kvsize/io/config/key.hpp"
 #include "kvsize/io/json.hpp"
+#include "kvsize/io/model_file.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
-// The first error, and what was read. Reading goes on after an error, with harmless values.
+// The first error, and what was looked up. Reading goes on after an error, with harmless values.
 struct ConfigLog {
+    struct Lookup {
+        std::string_view scope;
+        Key key;
+        const char* source = nullptr;  // the name that was found, or else the first
+        const Json* found = nullptr;
+        Json fallback;
+
+        const Json& value() const { return found != nullptr ? *found : fallback; }
+    };
+
     std::optional<LoadError> error;
-    std::vector<ModelFile::Input> inputs;
+    std::deque<Lookup> lookups;  // references to their values must last
 
     void fail(const std::string& message) {
         if (!error) error = LoadError{message};
     }
+
+    std::vector<ModelFile::Input> inputs() const {
+        std::vector<ModelFile::Input> result;
+        for (const Lookup& lookup : lookups) {
+            const Json& value = lookup.value();
+            if (lookup.source == nullptr || value.is_null()) continue;
+            std::string key = std::string(lookup.scope) + lookup.source;
+            if (std::any_of(result.begin(), result.end(), [&](const auto& input) { return input.key == key; }))
+                continue;
+            result.push_back({std::move(key), value.is_string() ? excerpt(text_of(value)) : describe(value),
+                              lookup.found != nullptr});
+        }
+        return result;
+    }
 };
 
-// Only declared settings are read. A declaration is a word of the form
-//   name[:key,key...][=default]
-// The setting comes from the first of those keys that the file has (from `name`, if there is no colon), or else is
-// the default, in JSON. So `a:=1` is a constant. A dot in a key looks inside an object. The first declaration wins.
-class Settings {
+class Settings final : public ConfigNumbers {
 public:
-    Settings(const Json& object, ConfigLog& log, std::string scope = {})
-        : object_(object), log_(log), scope_(std::move(scope)) {}
-
-    void declare(std::string_view words) {
-        while (!words.empty()) {
-            std::string_view fallback = take_word(words, ' ');
-            std::string_view keys = take_word(fallback, '=');
-            const bool renamed = contains(keys, ":");
-            const std::string_view name = take_word(keys, ':');
-            entries_.try_emplace(
-                name, Entry{renamed ? keys : name, fallback.empty() ? Json() : Json::parse(fallback, nullptr, false)});
-        }
-    }
-
-    // Declares `name`, or gives a default to a declaration that has none.
-    void declare(std::string_view name, const Json& fallback) {
-        Entry& entry = entries_.try_emplace(name, Entry{name, Json()}).first->second;
-        if (entry.fallback.is_null() && !entry.keys.empty()) entry.fallback = fallback;
-    }
+    // `scope` is what precedes a key in messages, such as "text_config.". It must outlive the log.
+    Settings(const Json& object, ConfigLog& log, std::string_view scope = {})
+        : object_(object), log_(log), scope_(scope) {}
 
     bool failed() const { return log_.error.has_value(); }
-    bool declares(std::string_view name) const { return entries_.count(name) != 0; }
-    bool given(std::string_view name) { return !value(name).is_null() && entries_.at(name).found != nullptr; }
+    bool given(const Key& key) { return !value(key).is_null() && look_up(key).found != nullptr; }
 
-    const Json& value(std::string_view name) {
-        static const Json undeclared;
-        const auto entry = entries_.find(name);
-        if (entry == entries_.end()) return undeclared;
-        if (entry->second.source.empty()) resolve(name, entry->second);
-        return entry->second.found != nullptr ? *entry->second.found : entry->second.fallback;
+    const Json& value(const Key& key) {
+        static const Json none;
+        return key.name == nullptr && key.fallback == 0 ? none : look_up(key).value();
     }
 
-    void fail(std::string_view name, const std::string& cause) {
-        value(name);
-        log_.fail(scope_ + std::string(declares(name) ? entries_.at(name).source : name) + " " + cause);
+    void fail(const Key& key, const std::string& cause) {
+        const char* const source = look_up(key).source;
+        log_.fail(std::string(scope_) + (source != nullptr ? source : "a dimension") + " " + cause);
     }
 
     // `json`, which is the setting or an element of it, as a number from `least` to `most`.
-    std::uint32_t number(std::string_view name, const Json& json, std::uint32_t least, std::uint32_t most) {
+    std::uint32_t number(const Key& key, const Json& json, std::uint32_t least, std::uint32_t most) {
         const std::optional<std::uint64_t> n = whole_number_of(json);
         if (n && *n >= least && *n <= most) return field(*n);
-        fail(name, json.is_null() ? "is missing"
-                                  : "must be a whole number from " + std::to_string(least) + " to " +
-                                        std::to_string(most) + ", not " + describe(json));
+        fail(key, json.is_null() ? "is missing"
+                                 : "must be a whole number from " + std::to_string(least) + " to " +
+                                       std::to_string(most) + ", not " + describe(json));
         return 1;
     }
 
-    std::uint32_t count(std::string_view name, std::uint32_t most = max_width) {
-        return number(name, value(name), 1, most);
+    std::uint32_t count(const Key& key, std::uint32_t most = max_width) override {
+        return number(key, value(key), 1, most);
     }
 
-    // Null, and Mamba's "auto", give `otherwise`.
-    std::uint32_t count_or(std::string_view name, std::uint64_t otherwise) {
-        return value(name).is_null() || text_of(value(name)) == "auto"
-                   ? field(lesser<std::uint64_t>(otherwise, max_width + 1))
-                   : count(name);
+    std::uint32_t amount(const Key& key, std::uint32_t most = max_width) override {
+        const Json& json = value(key);
+        return json.is_null() ? 0 : number(key, json, 0, most);
     }
 
-    // Null is zero.
-    std::uint32_t amount(std::string_view name, std::uint32_t most = max_width) {
-        return value(name).is_null() ? 0 : number(name, value(name), 0, most);
+    std::uint32_t count_or(const Key& key, std::uint64_t otherwise) override {
+        const Json& json = value(key);
+        if (!json.is_null() && text_of(json) != "auto") return number(key, json, 1, max_width);  // as Mamba writes null
+        return field(lesser<std::uint64_t>(otherwise, max_width + 1));
     }
 
-    double real(std::string_view name, const Json& json) {
+    double real(const Key& key, const Json& json) {
         if (json.is_number() && json.get<double>() > 0 && json.get<double>() <= max_count) return json.get<double>();
-        fail(name, "must be a number above 0 and at most 65536, not " + describe(json));
+        fail(key, "must be a number above 0 and at most 65536, not " + describe(json));
         return 1;
     }
-    double real(std::string_view name) { return real(name, value(name)); }
+    double real(const Key& key) { return real(key, value(key)); }
 
-    bool flag(std::string_view name, const Json& json) {
+    bool flag(const Key& key, const Json& json) {
         if (json.is_boolean()) return json.get<bool>();
         const std::optional<std::uint64_t> n = whole_number_of(json);
-        if (!json.is_null() && n.value_or(2) > 1) fail(name, "must be true or false, not " + describe(json));
+        if (!json.is_null() && n.value_or(2) > 1) fail(key, "must be true or false, not " + describe(json));
         return n == 1U;
     }
-    bool flag(std::string_view name) { return flag(name, value(name)); }
+
+    bool flag(const Key& key) override {
+        if (key.name == nullptr) return key.fallback != 0;
+        ConfigLog::Lookup& lookup = look_up(key);
+        lookup.fallback = key.fallback != 0;
+        return flag(key, lookup.value());
+    }
+
+    std::uint32_t length(const Key& key) override {
+        const Json& list = value({key.name, 0, key.alias});
+        return list.is_array() ? field(list.size()) : key.fallback;
+    }
+
+    std::uint32_t element(const Key& key, std::uint32_t index, std::uint32_t most) override {
+        const Key list{key.name, 0, key.alias};
+        return value(list).is_null() ? key.fallback : number(list, of_layer(list, index), 1, most);
+    }
 
     // A setting that lists something for every layer; null if it is absent.
-    const Json& of_layer(std::string_view name, std::uint32_t index) {
+    const Json& of_layer(const Key& key, std::uint32_t index) {
         static const Json absent;
-        const Json& list = value(name);
+        const Json& list = value(key);
         if (list.is_array() && index < list.size() && !list[index].is_null()) return list[index];
-        if (!list.is_null()) fail(name, "must have an entry for each layer, but is " + describe(list));
+        if (!list.is_null()) fail(key, "must have an entry for each layer, but is " + describe(list));
         return absent;
     }
 
     // Whether a setting that lists layer numbers holds this one.
-    bool lists(std::string_view name, std::uint32_t layer) {
-        const Json& list = value(name);
+    bool lists(const Key& key, std::uint32_t layer) {
+        const Json& list = value(key);
         if (list.is_null()) return false;
         if (!list.is_array() || list.size() > max_layers) {
-            fail(name, "must be a list of at most 512 layer numbers, not " + describe(list));
+            fail(key, "must be a list of at most 512 layer numbers, not " + describe(list));
             return false;
         }
         bool found = false;
-        for (const Json& item : list) found = number(name, item, 0, max_width) == layer || found;
+        for (const Json& item : list) found = number(key, item, 0, max_width) == layer || found;
         return found;
     }
 
 private:
-    struct Entry {
-        std::string_view keys;
-        Json fallback;
-        const Json* found = nullptr;
-        std::string_view source = {};  // the key that was used, once resolved
-    };
-
-    void resolve(std::string_view name, Entry& entry) {
-        std::string_view keys = entry.keys;
-        entry.source = keys.empty() ? name : keys.substr(0, keys.find(','));
-        while (!keys.empty() && (entry.found == nullptr || entry.found->is_null())) {
-            const std::string_view path = take_word(keys, ',');
-            std::string_view key = path;
-            const Json& parent = contains(path, ".") ? member(object_, take_word(key, '.')) : object_;
-            if (const auto found = parent.find(std::string(key)); found != parent.end()) {
-                entry.found = &*found;
-                entry.source = path;
+    // Every layer asks for the same keys, so each is looked up once, and known again by the address of its name.
+    ConfigLog::Lookup& look_up(const Key& key) {
+        for (ConfigLog::Lookup* known : known_) {
+            if (known->key.name == key.name && known->key.fallback == key.fallback && known->key.alias == key.alias) {
+                return *known;
             }
         }
-        const Json& result = entry.found != nullptr ? *entry.found : entry.fallback;
-        if (result.is_null()) return;
-        const std::string shown = result.is_string() ? excerpt(text_of(result)) : describe(result);
-        log_.inputs.push_back({scope_ + std::string(entry.source), shown, entry.found != nullptr});
+        ConfigLog::Lookup& lookup = *known_.emplace_back(&log_.lookups.emplace_back());
+        lookup.scope = scope_;
+        lookup.key = key;
+        lookup.source = key.name;
+        if (key.fallback != 0) lookup.fallback = key.fallback;
+        for (const char* const name : {key.name, key.alias, key.second_alias}) {
+            if (name == nullptr || (lookup.found != nullptr && !lookup.found->is_null())) break;
+            std::string_view last = name;
+            const Json& parent = contains(last, ".") ? member(object_, take_word(last, '.')) : object_;
+            if (const auto found = parent.find(std::string(last)); found != parent.end()) {
+                lookup.found = &*found;
+                lookup.source = name;
+            }
+        }
+        return lookup;
     }
 
     const Json& object_;
     ConfigLog& log_;
-    std::string scope_;
-    std::map<std::string_view, Entry> entries_;
+    std::string_view scope_;
+    std::vector<ConfigLog::Lookup*> known_;
 };
 
 }  // namespace detail

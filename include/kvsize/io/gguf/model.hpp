@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "kvsize/io/gguf/architectures.hpp"
+#include "kvsize/io/config/families.hpp"
 #include "kvsize/io/gguf/metadata.hpp"
 #include "kvsize/io/model_file.hpp"
 #include "kvsize/io/text.hpp"
@@ -84,20 +84,21 @@ private:
     }
 
     Retention retention(std::uint32_t i) {
+        using Windows = GgufArchitecture::Windows;
         const char* const pattern = "attention.sliding_window_pattern";
-        std::uint32_t period = architecture_.window_period;
-        if (period == GgufArchitecture::nowhere) return {};
-        const Tokens window{number("attention.sliding_window", architecture_.default_window, 0, ~std::uint32_t{0})};
+        const Windows where = architecture_.windows;
+        if (where == Windows::nowhere) return {};
+        const Tokens window{
+            number("attention.sliding_window", field(architecture_.default_window), 0, ~std::uint32_t{0})};
         if (window == Tokens{0}) return {};
-        if (period == GgufArchitecture::by_array) {
-            return number(pattern, std::nullopt, i) != 0 ? sliding_window(window) : Retention{};
+        const Retention limited = where == Windows::chunks ? chunked(window) : sliding_window(window);
+        if (where == Windows::everywhere) return limited;
+        // As in llama.cpp, an array marks the sliding layers, and a scalar replaces the period.
+        if (where == Windows::by_array || metadata_.array_length(key(pattern))) {
+            return number(pattern, std::nullopt, i) != 0 ? limited : Retention{};
         }
-        // As in llama.cpp, a scalar replaces the period, and an array is ignored.
-        if (period != GgufArchitecture::everywhere && !metadata_.array_length(key(pattern))) {
-            period = number(pattern, period);
-        }
-        if (period != 0 && (i + 1) % period == 0) return {};
-        return file_.model.family_in("llama4") ? chunked(window) : sliding_window(window);
+        const std::uint32_t period = number(pattern, architecture_.window_period);
+        return period != 0 && (i + 1) % period == 0 ? Retention{} : limited;
     }
 
     Attention attention(std::uint32_t heads, std::uint32_t kv_heads, bool windowed) {

@@ -1,0 +1,33 @@
+// The Allen Institute for AI: OLMo.
+#pragma once
+
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::allenai {
+
+constexpr Family olmo(const char* name, Trait norms) {
+    return decoder(name, Vocab{50304}, Hidden{4096}, Width{11008}, Depth{32}, QueryHeads{32}, Tokens{2048}, norms,
+                   attention_bias);
+}
+
+constexpr Family olmo2() { return olmo("olmo2", Trait::full_qk_norm); }
+constexpr Family olmo3() { return with_windows(like(olmo2(), "olmo3"), Tokens{4096}, fixed(4)); }
+
+constexpr Family olmoe() {
+    const Family f = like(olmo2(), "olmoe", Hidden{2048}, Width{2048}, Depth{16}, QueryHeads{16}, Tokens{4096});
+    return with_experts(f, {"num_experts", 64, "num_local_experts"}, Active{8});
+}
+
+inline constexpr Family families[] = {olmo("olmo", Trait::weightless_norms), olmo2(), olmo3(), olmoe()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("olmo", "olmo"),
+    gguf_name("olmo2", "olmo3").with(Windows::periodic, 4),
+    gguf_name("olmoe", "olmoe"),
+};
+inline constexpr Maker maker{families, gguf_names};
+
+}  // namespace detail::makers::allenai
+}  // namespace v0_2
+}  // namespace kvsize

@@ -1,0 +1,42 @@
+// Cohere: Command and Aya.
+#pragma once
+
+#include "kvsize/io/config/families/google.hpp"
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::cohere {
+
+constexpr Family command(const char* name) {
+    return decoder(name, Vocab{256000}, Hidden{8192}, Width{22528}, Depth{40}, QueryHeads{64}, Tokens{8192},
+                   tied | Trait::parallel_block, attention_bias);
+}
+
+constexpr Family cohere() {
+    Family f = command("cohere");
+    f.add(Switch{"use_qk_norm", Trait::full_qk_norm});
+    return f;
+}
+
+constexpr Family cohere2() { return with_windows(command("cohere2"), Tokens{4096}, {"sliding_window_pattern", 4}); }
+
+inline Bytes aya_projector(const TowerSite& t) {
+    const std::uint64_t side = t.wrapper.count({"downsample_factor", 2}, 1024);
+    const std::uint64_t middle = t.wrapper.count_or({"alignment_intermediate_size"}, t.text_width);
+    return t.vectors(2 * side * side) + linear(t.width * side * side, middle) + linear(middle / 2, t.text_width);
+}
+
+inline constexpr Family families[] = {cohere(), cohere2()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("command-r", "cohere"),
+    gguf_name("cohere2", "cohere2").with(Windows::periodic, 4),
+};
+inline constexpr Wrapper wrappers[] = {
+    with_any_parts(tied_by_default(wrapper("aya_vision", "cohere2", google::siglip(), aya_projector))),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
+
+}  // namespace detail::makers::cohere
+}  // namespace v0_2
+}  // namespace kvsize

@@ -1,0 +1,82 @@
+// DeepSeek, whose latent attention and experts many others take up.
+#pragma once
+
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::deepseek {
+
+constexpr Family with_latent_attention(Family f) {
+    f.mixer = Mixer::latent;
+    f.latent.rank = {"kv_lora_rank", 512};
+    f.latent.query_rank = {"q_lora_rank", 1536};
+    f.latent.rope_dim = {"qk_rope_head_dim", 64};
+    f.latent.plain_dim = {"qk_nope_head_dim", 128};
+    f.latent.value_dim = {"v_head_dim", 128};
+    return f;
+}
+
+// Routed experts, and one that every token uses.
+constexpr Family with_shared_expert(Family f, Experts count, Active active, Width width) {
+    f = with_experts(f, {"n_routed_experts", field(count), "num_local_experts"}, active, width);
+    f.experts.shared_count = {"n_shared_experts", 1};
+    return f;
+}
+
+constexpr Key first_dense_layers(std::uint32_t count) { return {"first_k_dense_replace", count}; }
+
+constexpr Family v2() {
+    Family f = with_latent_attention(decoder("deepseek_v2", Vocab{102400}, Hidden{4096}, Width{11008}, Depth{32},
+                                             QueryHeads{32}, Tokens{2048}, attention_bias, mlp_bias));
+    f = with_shared_expert(f, Experts{64}, Active{}, Width{1407});
+    f.experts.count.alias = "num_experts";
+    f.experts.shared_count.fallback = 2;
+    f.experts.dense_layers = first_dense_layers(0);
+    return f;
+}
+
+constexpr Family v3() {
+    Family f = with_latent_attention(decoder("deepseek_v3", Vocab{129280}, Hidden{7168}, Width{18432}, Depth{61},
+                                             QueryHeads{128}, Tokens{4096}, Trait::balance_buffer, attention_bias));
+    f = with_shared_expert(f, Experts{256}, Active{8}, Width{2048});
+    f.experts.dense_layers = first_dense_layers(3);
+    return f;
+}
+
+constexpr Family v32() {
+    Family f = like(v3(), "deepseek_v32", Tokens{163840});
+    f.layers.pattern = Pattern::all_full;
+    f.indexer.in = IndexerKeys::In::every_layer;
+    f.indexer.heads = {"index_n_heads", 64};
+    f.indexer.dim = {"index_head_dim", 128};
+    f.experts.count = {"num_experts", 256, "n_routed_experts", "num_local_experts"};
+    f.experts.types = {"mlp_layer_types"};
+    return f;
+}
+
+constexpr Family v4() {
+    Family f = decoder("deepseek_v4", Vocab{129280}, Hidden{4096}, Depth{43}, QueryHeads{64}, HeadDim{512},
+                       Tokens{1048576}, Trait::sinks | Trait::balance_buffer, mlp_bias);
+    f = with_shared_expert(f, Experts{256}, Active{6}, Width{2048});
+    f.experts.shared_count = fixed(1);
+    f.mixer = Mixer::tied_kv;
+    f.latent.query_rank = {"q_lora_rank", 1024};
+    f.layers.pattern = Pattern::by_compression;
+    f.window.size.fallback = 128;
+    f.indexer = v32().indexer;
+    f.indexer.in = IndexerKeys::In::marked_layers;
+    f.extras.hyper_streams = {"hc_mult", 4};
+    return f;
+}
+
+inline constexpr Family families[] = {v2(), v3(), v32(), v4()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("deepseek2", "deepseek_v2"),
+    gguf_name("deepseek32", "deepseek_v32"),
+};
+inline constexpr Maker maker{families, gguf_names};
+
+}  // namespace detail::makers::deepseek
+}  // namespace v0_2
+}  // namespace kvsize

@@ -1,0 +1,53 @@
+// IBM: Granite and Bamba.
+#pragma once
+
+#include "kvsize/io/config/families/meta.hpp"
+#include "kvsize/io/config/families/mistral.hpp"
+#include "kvsize/io/config/families/state_spaces.hpp"
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::ibm {
+
+constexpr Family granitemoe() {
+    const Family f = decoder("granitemoe", Vocab{32000}, Hidden{4096}, Width{11008}, Depth{32}, QueryHeads{32},
+                             Tokens{2048}, attention_bias);
+    return with_experts(f, {"num_local_experts", 8, "num_experts"}, Active{2});
+}
+
+// With no experts, the shared one is the MLP.
+constexpr Family granitemoeshared(Width shared) {
+    Family f = like(granitemoe(), "granitemoeshared", Trait::fused_gate_up);
+    f.experts.width = f.mlp.width;
+    f.mlp.width = f.experts.shared_width = {"shared_intermediate_size", field(shared)};
+    return f;
+}
+
+constexpr Family granitemoehybrid() {
+    Family f = like(granitemoeshared(Width{1024}), "granitemoehybrid", state_spaces::mamba_conv_bias,
+                    state_spaces::mamba_proj_bias);
+    f = state_spaces::with_mamba2(f, Pattern::all_recurrent);
+    f.layers.types = {"layer_types", 0, "layers_block_type"};
+    return f;
+}
+
+constexpr Family bamba() {
+    Family f = like(mistral::seven_b(), "bamba", Vocab{128000}, Tokens{262144}, attention_bias, mlp_bias,
+                    state_spaces::mamba_conv_bias, state_spaces::mamba_proj_bias);
+    f = state_spaces::with_mamba2(f, Pattern::listed_attention);
+    f.layers.listed = {"attn_layer_indices"};
+    return f;
+}
+
+inline constexpr Family families[] = {like(meta::llama(), "granite"), granitemoe(), granitemoehybrid(), bamba()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("granite", "granite"),
+    gguf_name("granitemoe", "granitemoe"),
+    gguf_name("granitehybrid", "granitemoehybrid").with(Kind::mamba2, State::without_kv),
+};
+inline constexpr Maker maker{families, gguf_names};
+
+}  // namespace detail::makers::ibm
+}  // namespace v0_2
+}  // namespace kvsize

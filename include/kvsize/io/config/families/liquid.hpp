@@ -1,0 +1,46 @@
+// Liquid AI: LFM.
+#pragma once
+
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::liquid {
+
+constexpr Family with_short_convolutions(Family f) {
+    f.add(Switch{"conv_bias", Trait::conv_bias | state_biases});
+    rename(f.tied, "tie_embedding", "tie_word_embeddings");
+    f.layers.pattern = Pattern::listed_or_all;
+    f.layers.listed = {"full_attn_idxs"};
+    f.state.kind = Kind::short_conv;
+    f.state.kernel = {"conv_L_cache", 3};
+    return f;
+}
+
+constexpr Family lfm2() {
+    Family f = with_short_convolutions(decoder("lfm2", Vocab{65536}, Hidden{2560}, Depth{32}, QueryHeads{32},
+                                               KvHeads{8}, Tokens{128000}, tied | Trait::qk_norm));
+    f.mlp.sized = MlpKeys::Sized::two_thirds;
+    f.mlp.width = {"block_ff_dim", 12288, "intermediate_size"};
+    return f;
+}
+
+constexpr Family lfm2_moe() {
+    Family f = with_short_convolutions(decoder(
+        "lfm2_moe", Vocab{65536}, Hidden{2048}, Width{7168}, Depth{32}, QueryHeads{32}, KvHeads{8}, Tokens{128000},
+        tied | Trait::qk_norm | Trait::balance_buffer, Switch{"use_expert_bias", Trait::balance_buffer}));
+    f = with_experts(f, {"num_experts", 32}, Active{4}, Width{1792});
+    f.experts.dense_layers = {"num_dense_layers", 2};
+    return f;
+}
+
+inline constexpr Family families[] = {lfm2(), lfm2_moe()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("lfm2", "lfm2").with(Windows::everywhere).with(Kind::short_conv, State::without_kv),
+    gguf_name("lfm2moe", "lfm2_moe").with(Kind::short_conv, State::without_kv),
+};
+inline constexpr Maker maker{families, gguf_names};
+
+}  // namespace detail::makers::liquid
+}  // namespace v0_2
+}  // namespace kvsize

@@ -1,0 +1,24 @@
+// LLaVA, which joins other makers' encoders and language models.
+#pragma once
+
+#include "kvsize/io/config/families/openai.hpp"
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::llava {
+
+// Two linear layers, over the features of one or more of the encoder's blocks.
+inline Bytes feature_projector(const TowerSite& t, bool biased_by_default) {
+    return two_linears(t.width * t.wrapper.length({"vision_feature_layer", 1}), t.text_width, t.text_width,
+                       t.wrapper.flag({"multimodal_projector_bias", biased_by_default}));
+}
+
+inline Bytes projector(const TowerSite& t) { return feature_projector(t, true); }
+
+inline constexpr Wrapper wrappers[] = {with_any_parts(wrapper("llava", "llama", openai::clip(), projector))};
+inline constexpr Maker maker{{}, {}, wrappers};
+
+}  // namespace detail::makers::llava
+}  // namespace v0_2
+}  // namespace kvsize

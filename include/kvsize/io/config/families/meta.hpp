@@ -1,0 +1,108 @@
+// Meta: Llama and OPT.
+#pragma once
+
+#include "kvsize/io/config/families/openai.hpp"
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::meta {
+
+constexpr Family llama() {
+    return decoder("llama", Vocab{32000}, Hidden{4096}, Width{11008}, Depth{32}, QueryHeads{32}, Tokens{2048},
+                   attention_bias, mlp_bias);
+}
+
+inline constexpr std::uint32_t mllama_cross_layers[] = {3, 8, 13, 18, 23, 28, 33, 38};
+
+constexpr Family mllama() {
+    Family f = decoder("mllama", Vocab{128256}, Hidden{4096}, Width{14336}, Depth{40}, QueryHeads{32}, KvHeads{8},
+                       Tokens{131072});
+    f.never_tied = true;
+    f.heads.dim = {};
+    f.layers.pattern = Pattern::listed_cross;
+    f.layers.listed = {"cross_attention_layers"};
+    f.layers.usually_listed = mllama_cross_layers;
+    f.extras.input_only_tokens = 8;
+    return f;
+}
+
+constexpr Family llama4() {
+    Family f = decoder("llama4", Vocab{202048}, Hidden{5120}, Depth{48}, QueryHeads{40}, KvHeads{8}, HeadDim{128},
+                       Tokens{131072}, attention_bias);
+    f = with_experts(f, {"num_local_experts", 16}, Active{1});
+    f.layers.pattern = Pattern::chunks_with_rope;
+    f.window.chunk.fallback = 8192;
+    f.mlp.width = {"intermediate_size_mlp", 16384};
+    f.experts.width = {"intermediate_size", 8192};
+    f.experts.shared_count = fixed(1);
+    f.experts.listed = {"moe_layers"};
+    f.experts.period = {"interleave_moe_layer_step", 1};
+    return f;
+}
+
+constexpr Family opt() {
+    Family f = classic(decoder("opt", Vocab{50272}, Hidden{768}, Depth{12}, QueryHeads{12}, Tokens{2048},
+                               tied | all_biases, Switch{"enable_bias", linear_biases}));
+    f.add(turns_off("layer_norm_elementwise_affine", Trait::weightless_norms));
+    f.add(turns_off("do_layer_norm_before", Trait::no_final_norm));
+    f.add(Switch{"_remove_final_layer_norm", Trait::no_final_norm});
+    f.mlp.width = {"ffn_dim", 3072};
+    f.extras.learned_positions = true;
+    f.extras.unused_positions = 2;
+    f.extras.embedding_width = {"word_embed_proj_dim"};
+    return f;
+}
+
+// Positions are also learned for each tile of each aspect ratio, and the embeddings and global blocks have gates.
+inline Bytes mllama_stem(const TowerSite& t) {
+    const std::uint64_t tiles = (t.vision.length({"supported_aspect_ratios", 8}) + 1) * t.factor({"max_num_tiles", 4});
+    return openai::clip_stem(t) + t.vectors(t.positions() + 3) * tiles +
+           Bytes{3 + std::uint64_t{2} * t.vision.amount(t.keys.more_depth)};
+}
+
+inline Bytes mllama_projector(const TowerSite& t) { return linear(t.vision.count(t.keys.output_width), t.text_width); }
+
+inline Bytes llama4_projector(const TowerSite& t) {
+    const std::uint64_t output = t.vision.count({"projector_output_dim", 4096});
+    return Bytes{t.vision.count(t.keys.mlp_width)} * t.vision.count({"projector_input_dim", 4096}) +
+           Bytes{output} * output + Bytes{t.text_width} * t.vision.count(t.keys.output_width);
+}
+
+constexpr VisionEncoder llama4_encoder() {
+    VisionEncoder e = openai::clip();
+    e.mlp_width.fallback = 5632;
+    e.depth.fallback = 34;
+    e.heads.fallback = 16;
+    e.image.fallback = 448;
+    e.patch.fallback = 14;
+    e.output_width = {"vision_output_dim", 7680};
+    return e;
+}
+
+constexpr VisionEncoder mllama_encoder() {
+    VisionEncoder e = llama4_encoder();
+    e.traits = Trait::mlp_bias | Trait::norm_bias;
+    e.stem = mllama_stem;
+    e.width.fallback = 1280;
+    e.mlp_width.fallback = 5120;
+    e.depth.fallback = 32;
+    e.more_depth = {"num_global_layers", 8};
+    e.heads = {"attention_heads", 16};
+    return e;
+}
+
+inline constexpr Family families[] = {llama(), mllama(), llama4(), opt()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("llama", "llama").with(Windows::everywhere),
+    gguf_name("llama4", "llama4").with(Windows::chunks, 4, Tokens{8192}),
+};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("mllama", "mllama", mllama_encoder(), mllama_projector),
+    wrapper("llama4", "llama4", llama4_encoder(), llama4_projector),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
+
+}  // namespace detail::makers::meta
+}  // namespace v0_2
+}  // namespace kvsize

@@ -1,0 +1,218 @@
+// Alibaba's Qwen.
+#pragma once
+
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::qwen {
+
+// It brings its own code. There is no class to take defaults from, so the file must say everything.
+constexpr Family qwen() {
+    Family f =
+        decoder("qwen", Trait::fused_qkv | Trait::qkv_bias, turns_off("no_bias", Trait::output_bias | Trait::mlp_bias));
+    f.reach = {"seq_length"};
+    f.heads.kv = {};
+    f.heads.dim = {"kv_channels"};
+    f.mlp.sized = MlpKeys::Sized::both_halves;
+    return f;
+}
+
+constexpr Family with_optional_windows(Family f, Pattern pattern) {
+    f.layers.pattern = pattern;
+    f.layers.threshold = {"max_window_layers", 28};
+    f.window.size.fallback = 4096;
+    f.window.enabled = {"use_sliding_window"};
+    return f;
+}
+
+constexpr Family with_dense_exceptions(Family f) {
+    f.experts.period = {"decoder_sparse_step", 1};
+    f.experts.listed_dense = {"mlp_only_layers"};
+    return f;
+}
+
+constexpr Family with_gated_shared_expert(Family f, Width width) {
+    f.add(Trait::shared_expert_gate);
+    f.experts.shared_width = {"shared_expert_intermediate_size", field(width)};
+    return f;
+}
+
+constexpr Family dense_shape() {
+    return decoder("", Vocab{151936}, Hidden{4096}, Width{22016}, Depth{32}, QueryHeads{32}, KvHeads{32},
+                   Tokens{32768});
+}
+
+constexpr Family qwen2() {
+    return with_optional_windows(like(dense_shape(), "qwen2", Trait::qkv_bias), Pattern::late_windows);
+}
+
+constexpr Family qwen2_vl() {
+    Family f =
+        like(qwen2(), "qwen2_vl", Vocab{152064}, Hidden{8192}, Width{29568}, Depth{80}, QueryHeads{64}, KvHeads{8});
+    f.layers.threshold.fallback = 80;
+    f.heads.dim = {};
+    return f;
+}
+
+constexpr Family qwen2_moe() {
+    Family f = like(qwen2(), "qwen2_moe", Hidden{2048}, Width{5632}, Depth{24}, QueryHeads{16}, KvHeads{16},
+                    Switch{"qkv_bias", Trait::qkv_bias});
+    f.layers.pattern = Pattern::early_windows;
+    f = with_experts(f, {"num_experts", 60}, Active{4}, Width{1408});
+    return with_dense_exceptions(with_gated_shared_expert(f, Width{5632}));
+}
+
+constexpr Family qwen3_vl() {
+    return like(dense_shape(), "qwen3_vl", HeadDim{128}, Tokens{128000}, Trait::qk_norm, attention_bias);
+}
+
+constexpr Family qwen3() {
+    return with_optional_windows(like(qwen3_vl(), "qwen3", Tokens{32768}), Pattern::late_windows);
+}
+
+constexpr Family qwen3_moe() {
+    Family f = like(qwen3(), "qwen3_moe", Hidden{2048}, Width{6144}, Depth{24}, KvHeads{4}, HeadDim{});
+    f.layers.pattern = Pattern::uniform;
+    return with_dense_exceptions(with_experts(f, {"num_experts", 128, "num_local_experts"}, Active{8}, Width{768}));
+}
+
+constexpr Family qwen3_vl_moe() {
+    const Family f = like(qwen3_vl(), "qwen3_vl_moe", Hidden{2048}, Width{5632}, Depth{24}, QueryHeads{16}, KvHeads{16},
+                          HeadDim{}, tied);
+    return with_dense_exceptions(with_experts(f, {"num_experts", 60, "num_local_experts"}, Active{4}, Width{1408}));
+}
+
+constexpr Family with_gated_delta(Family f) {
+    f.layers.pattern = Pattern::periodic_attention;
+    f.layers.period = {"full_attention_interval", 4};
+    f.state.kind = Kind::gated_delta;
+    f.state.kernel = {"linear_conv_kernel_dim", 4};
+    f.state.dim = {"linear_key_head_dim", 128};
+    f.state.head_dim = {"linear_value_head_dim", 128};
+    f.state.groups = {"linear_num_key_heads", 16};
+    f.state.heads = {"linear_num_value_heads", 32};
+    return f;
+}
+
+constexpr Family qwen3_5() {
+    Family f = with_gated_delta(decoder("qwen3_5", Vocab{248320}, Hidden{4096}, Width{12288}, Depth{32}, QueryHeads{16},
+                                        KvHeads{4}, HeadDim{256}, Tokens{32768}, Trait::qk_norm | Trait::gated_query,
+                                        attention_bias));
+    f.state.dtype = {"mamba_ssm_dtype"};
+    return f;
+}
+
+constexpr Family qwen3_5_moe() {
+    const Family f = like(qwen3_5(), "qwen3_5_moe", Hidden{2048}, Width{}, Depth{40}, KvHeads{2});
+    return with_gated_shared_expert(with_experts(f, {"num_experts", 256}, Active{8}, Width{512}), Width{512});
+}
+
+constexpr Family qwen3_next() {
+    Family f = like(qwen3_5_moe(), "qwen3_next", Vocab{151936}, Width{5632}, Depth{48});
+    f.state.dtype = {};
+    return with_dense_exceptions(with_experts(f, {"num_experts", 512}, Active{10}));
+}
+
+constexpr Family qwen4_exp() {
+    Family f =
+        with_experts(like(qwen3_5_moe(), "qwen4_exp", Trait::weightless_norms), {"num_experts", 512}, Active{10});
+    f.indexer.in = IndexerKeys::In::every_layer;
+    f.indexer.heads = {"indexer_n_heads"};
+    f.indexer.dim = {"indexer_head_dim"};
+    f.indexer.kv_heads = {"indexer_kv_heads"};
+    f.extras.hyper_streams = {"hc_count", 4};
+    f.extras.hyper_rank = {"hc_lowrank", 320};
+    f.extras.ngram_layers = {"ple_layer_ids"};
+    return f;
+}
+
+inline Bytes plain_stem(const TowerSite& t) { return t.patches(); }
+inline Bytes positioned_stem(const TowerSite& t) {
+    return t.patches() + t.vectors(1 + t.vision.count({"num_position_embeddings", 2304}));
+}
+
+inline Bytes merger_mlp(const TowerSite& t) {
+    const std::uint64_t merged = t.width * t.merged_patches();
+    return two_linears(merged, merged, t.vision.count_or(t.keys.output_width, t.text_width));
+}
+
+inline Bytes merger(const TowerSite& t) {
+    return t.vectors(has(t.keys.traits, Trait::norm_bias) ? 2 : 1) + merger_mlp(t);
+}
+
+// Qwen3-VL also feeds some blocks into the language model, each through a merger that norms after merging.
+inline Bytes deep_mergers(const TowerSite& t) {
+    return merger(t) +
+           (merger_mlp(t) + t.vectors(2 * t.merged_patches())) * t.vision.length({"deepstack_visual_indexes", 3});
+}
+
+constexpr VisionEncoder qwen2_5_encoder() {
+    VisionEncoder e;
+    e.traits = linear_biases;
+    e.mlp_kind = Dense::Kind::gated;
+    e.stem = plain_stem;
+    e.width.fallback = 3584;
+    e.mlp_width.fallback = 3420;
+    e.depth = {"depth", 32};
+    e.heads = {"num_heads", 16};
+    e.channels = {"in_channels", 3};
+    e.frames = {"temporal_patch_size", 2};
+    e.patch.fallback = 14;
+    e.output_width = {"out_hidden_size", 3584};
+    return e;
+}
+
+constexpr VisionEncoder qwen2_encoder() {
+    VisionEncoder e = qwen2_5_encoder();
+    e.traits = all_biases;
+    e.mlp_kind = plain_mlp;
+    e.width = {"embed_dim", 1280};
+    e.mlp_ratio = {"mlp_ratio", 4};
+    e.output_width = {"hidden_size", 3584};
+    return e;
+}
+
+constexpr VisionEncoder qwen3_encoder() {
+    VisionEncoder e = qwen2_5_encoder();
+    e.traits = all_biases;
+    e.mlp_kind = plain_mlp;
+    e.stem = positioned_stem;
+    e.width.fallback = 1152;
+    e.mlp_width.fallback = 4304;
+    e.depth.fallback = 27;
+    e.patch.fallback = 16;
+    return e;
+}
+
+inline constexpr Family families[] = {
+    qwen(),    qwen2(),       qwen2_moe(), qwen2_vl(),     like(qwen2_vl(), "qwen2_5_vl"),
+    qwen3(),   qwen3_moe(),   qwen3_vl(),  qwen3_vl_moe(), qwen3_next(),
+    qwen3_5(), qwen3_5_moe(), qwen4_exp()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("qwen", "qwen"),
+    gguf_name("qwen2", "qwen2"),
+    gguf_name("qwen2moe", "qwen2_moe"),
+    gguf_name("qwen2vl", "qwen2_vl"),
+    gguf_name("qwen3", "qwen3"),
+    gguf_name("qwen3moe", "qwen3_moe"),
+    gguf_name("qwen3vl", "qwen3_vl"),
+    gguf_name("qwen3vlmoe", "qwen3_vl_moe"),
+    gguf_name("qwen3next", "qwen3_next").with(Kind::gated_delta, State::between),
+    gguf_name("qwen35", "qwen3_5").with(Kind::gated_delta, State::between, Trait::float32_state),
+    gguf_name("qwen35moe", "qwen3_5_moe").with(Kind::gated_delta, State::between, Trait::float32_state),
+};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("qwen2_vl", "qwen2_vl", qwen2_encoder(), merger),
+    wrapper("qwen2_5_vl", "qwen2_5_vl", qwen2_5_encoder(), merger),
+    wrapper("qwen3_vl", "qwen3_vl", qwen3_encoder(), deep_mergers),
+    wrapper("qwen3_vl_moe", "qwen3_vl_moe", qwen3_encoder(), deep_mergers),
+    wrapper("qwen3_5", "qwen3_5", qwen3_encoder(), merger),
+    wrapper("qwen3_5_moe", "qwen3_5_moe", qwen3_encoder(), merger),
+    wrapper("qwen4_exp", "qwen4_exp", qwen3_encoder(), merger),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
+
+}  // namespace detail::makers::qwen
+}  // namespace v0_2
+}  // namespace kvsize

@@ -1,0 +1,258 @@
+// A family as data: its mechanisms, and the names and defaults of its keys. docs/families.md says how to add one.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/io/config/key.hpp"
+#include "kvsize/model/feed_forward.hpp"
+#include "kvsize/model/recurrent.hpp"
+#include "kvsize/model/traits.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
+
+enum class Depth : std::uint32_t {};
+
+// What a layer is made of.
+enum class Blocks : std::uint8_t {
+    mixer_and_mlp,
+    mixer_only,
+    one_each,  // a mixer, an MLP or experts (Nemotron-H)
+    shared,    // recurrent state, and in hybrid layers a turn of a few shared attention blocks (Zamba2)
+    searched,  // whatever block_configs keeps (Nemotron-NAS)
+};
+
+// The kind of attention.
+enum class Mixer : std::uint8_t {
+    heads,
+    latent,
+    tied_kv,  // with a window, and pooled entries
+};
+
+// What each layer is, where the file has no layer_types. Layers count from 0.
+enum class Pattern : std::uint8_t {
+    uniform,  // all slide if there is a window
+    all_full,
+    all_recurrent,
+    all_hybrid,
+    periodic_window,       // all slide but every `period`-th
+    first_and_periodic,    // nor does the first
+    late_windows,          // those from `threshold` on slide
+    early_windows,         // the even ones before `threshold` slide
+    chunks_with_rope,      // those that use RoPE attend in chunks
+    windows_without_rope,  // those that do not use RoPE slide
+    periodic_attention,    // all are recurrent but every `period`-th
+    offset_attention,      // all are recurrent but those at `offset` in each `period`
+    listed_attention,      // all are recurrent but the `listed`
+    listed_or_all,         // the same, but with no list all have attention
+    listed_from_one,       // Kimi's two lists, which count from 1
+    listed_hybrids,        // all are recurrent, and the `listed` have attention too
+    listed_cross,          // the `listed` attend to an image
+    flagged_indexers,      // `listed` has a flag for each layer
+    lettered,              // Nemotron-H's hybrid_override_pattern
+    by_compression,        // DeepSeek V4's compress_ratios
+};
+
+struct LayerKeys {
+    Pattern pattern = Pattern::uniform;
+    Key types{"layer_types"};
+    Key period;
+    Key offset;
+    Key threshold;
+    Key listed;
+    Rows<std::uint32_t> usually_listed;
+    bool last_is_full = false;  // whatever the file says
+    Key sharing;                // how many of the last layers read an earlier one's cache
+    Key drafts;                 // multi-token-prediction layers
+};
+
+struct WindowKeys {
+    Key size{"sliding_window"};
+    Key enabled = fixed(1);
+    Key both_ways;  // the size then spans both sides of a token
+    Key chunk{"attention_chunk_size"};
+};
+
+struct HeadKeys {
+    enum class Kv : std::uint8_t {
+        counted,           // by `kv`
+        multi_query,       // one if `grouped`, or else one for each query head
+        counted_if,        // by `kv` if `grouped`, or else one for each query head
+        twice_in_windows,  // sliding layers have twice `kv`, and sinks (MiMo)
+        wide_in_full,      // full layers have heads of their own size and number (Gemma 4)
+    };
+
+    Kv rule = Kv::counted;
+    Key query{"num_attention_heads"};
+    Key kv{"num_key_value_heads"};  // none: as many as query heads
+    Key dim{"head_dim"};            // none: the hidden size over the query heads
+    Key value_dim;                  // none: `dim`
+    Key grouped;
+    Key query_by_layer;
+    Key gating;  // true or "per-head" for a gate on each head, or else one on each element
+};
+
+struct LatentKeys {
+    Key rank;
+    Key query_rank;
+    Key rope_dim;
+    Key plain_dim;
+    Key value_dim;
+};
+
+struct IndexerKeys {
+    enum class In : std::uint8_t {
+        no_layer,
+        marked_layers,  // by their type
+        every_layer,    // that has attention
+        some_layers,    // and the others reuse an earlier choice (GLM-5)
+    };
+
+    In in = In::no_layer;
+    Key heads;
+    Key dim;
+    Key kv_heads;
+};
+
+struct StateKeys {
+    Recurrent::Kind kind = Recurrent::Kind::none;
+    Key width;  // none: `expand` times the hidden size
+    Key expand;
+    Key heads;
+    Key head_dim;
+    Key dim;
+    Key groups;
+    Key kernel;
+    Key step_rank;
+    Key scan_chunk;
+    Key dtype;  // a fallback of true is float32
+};
+
+struct MlpKeys {
+    enum class Sized : std::uint8_t {
+        as_given,
+        two_thirds,   // and then scaled and rounded (LFM2)
+        both_halves,  // the width counts the gate too (the first Qwen)
+    };
+
+    Dense::Kind kind = Dense::Kind::gated;
+    Sized sized = Sized::as_given;
+    Key width{"intermediate_size"};  // none: four times the hidden size
+    Key doubled_when_sharing;
+};
+
+struct ExpertKeys {
+    enum class In : std::uint8_t {
+        no_layer,
+        later_layers,   // after `dense_layers`, every `period`-th, unless `types`, `flags` or a list says otherwise
+        offset_layers,  // at `offset` in each `period`
+        beside_mlp,     // in every layer, if `enabled`
+    };
+
+    In in = In::no_layer;
+    Key count;
+    Key active;
+    Key width;  // none: the MLP's
+    Key shared_count;
+    Key shared_width;
+    Key latent_width;
+    Key enabled;
+    Key dense_layers;
+    Key period;
+    Key offset;
+    Key types;
+    Key flags;
+    Key listed;
+    Key listed_dense;
+};
+
+// What lies outside the layers, or runs beside all of them. model.hpp says what each is.
+struct ExtraKeys {
+    bool learned_positions = false;
+    std::uint32_t unused_positions = 0;
+    std::uint32_t input_only_tokens = 0;
+    Key embedding_width;
+    Key layer_input_width;
+    Key layer_input_vocab;
+    Key altup_streams;
+    Key laurel_rank;
+    Key hyper_streams;
+    Key hyper_rank;
+    Key ngram_layers;
+    Key parallel_norms;  // 2 gives a parallel block a norm for each half (Falcon)
+    Key unsupported;     // a switch that kvsize refuses
+};
+
+// A boolean key that turns traits on or off. Its default is whether the family has them.
+struct Switch {
+    const char* key = nullptr;
+    Trait traits = Trait::none;
+    bool turns_off = false;
+};
+
+constexpr Switch turns_off(const char* key, Trait traits) {
+    Switch result{key, traits};
+    result.turns_off = true;
+    return result;
+}
+
+struct Family {
+    const char* name = "";  // the model_type, less any "_text"
+    Trait traits = Trait::none;
+    Switch switches[6] = {};
+    Blocks blocks = Blocks::mixer_and_mlp;
+    Mixer mixer = Mixer::heads;
+    bool never_tied = false;
+
+    Key vocab{"vocab_size"};
+    Key hidden{"hidden_size"};
+    Key depth{"num_hidden_layers"};
+    Key context{"max_position_embeddings"};
+    Key reach{"model_max_length"};
+    Key tied{"tie_word_embeddings"};
+    LayerKeys layers;
+    WindowKeys window;
+    HeadKeys heads;
+    LatentKeys latent;
+    IndexerKeys indexer;
+    StateKeys state;
+    MlpKeys mlp;
+    ExpertKeys experts;
+    ExtraKeys extras;
+
+    // A count sets its key's default.
+    constexpr void add(Vocab n) { vocab.fallback = field(n); }
+    constexpr void add(Hidden n) { hidden.fallback = field(n); }
+    constexpr void add(Width n) { mlp.width.fallback = field(n); }
+    constexpr void add(Depth n) { depth.fallback = field(n); }
+    constexpr void add(QueryHeads n) { heads.query.fallback = field(n); }
+    constexpr void add(KvHeads n) { heads.kv.fallback = field(n); }
+    constexpr void add(HeadDim n) { heads.dim.fallback = field(n); }
+    constexpr void add(Tokens n) { context.fallback = field(n); }
+    constexpr void add(Dense::Kind kind) { mlp.kind = kind; }
+    constexpr void add(Trait more) { traits = traits | more; }
+    constexpr void add(const Switch& option) {
+        std::uint32_t free = 0;
+        while (switches[free].key != nullptr) ++free;
+        switches[free] = option;
+    }
+};
+
+// Another family's keys and mechanisms under a new name. `parts` are defaults, traits and switches.
+template <class... Parts>
+constexpr Family like(Family family, const char* name, const Parts&... parts) {
+    family.name = name;
+    (family.add(parts), ...);
+    return family;
+}
+
+// A family that is built as Llama is, and has Llama's key names.
+template <class... Parts>
+constexpr Family decoder(const char* name, const Parts&... parts) {
+    return like(Family{}, name, parts...);
+}
+
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

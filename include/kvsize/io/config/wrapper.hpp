@@ -1,0 +1,102 @@
+// A multimodal wrapper as data. Its tower is a run of like blocks, a stem and a projector.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/io/config/key.hpp"
+#include "kvsize/model/feed_forward.hpp"
+#include "kvsize/model/traits.hpp"
+#include "kvsize/units.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
+
+struct TowerSite;
+
+// Counts parameters outside the blocks, in Bytes for the sake of their saturating arithmetic.
+using TowerPart = Bytes (*)(const TowerSite&);
+
+// The keys of a vision_config.
+struct VisionEncoder {
+    const char* name = "";  // its model_type, if wrappers choose it by that
+    Trait traits = Trait::none;
+    Dense::Kind mlp_kind = Dense::Kind::plain;
+    TowerPart stem = nullptr;
+
+    Key width{"hidden_size", 768};
+    Key mlp_width{"intermediate_size", 3072};
+    Key mlp_ratio;  // in place of `mlp_width`
+    Key depth{"num_hidden_layers", 12};
+    Key more_depth;
+    Key heads{"num_attention_heads", 12};
+    Key kv_heads;
+    Key head_dim;
+    Key channels{"num_channels", 3};
+    Key frames = fixed(1);
+    Key patch{"patch_size", 16};
+    Key image{"image_size", 224};
+    Key merge{"spatial_merge_size", 2};
+    Key output_width;
+};
+
+struct TowerSite {
+    const VisionEncoder& keys;
+    ConfigNumbers& vision;
+    ConfigNumbers& audio;
+    ConfigNumbers& wrapper;
+    std::uint64_t width;
+    std::uint64_t text_width;
+
+    std::uint64_t factor(const Key& key) const { return vision.count(key, 1024); }
+    Bytes vectors(std::uint64_t count) const { return Bytes{width} * count; }
+    Bytes patches() const {
+        return vectors(factor(keys.channels) * factor(keys.frames) * factor(keys.patch) * factor(keys.patch));
+    }
+    std::uint64_t positions() const {
+        const std::uint64_t across = vision.count(keys.image) / factor(keys.patch);
+        return across * across;
+    }
+    std::uint64_t merged_patches() const { return factor(keys.merge) * factor(keys.merge); }
+};
+
+constexpr Bytes linear(std::uint64_t in, std::uint64_t out, bool bias = true) {
+    return Bytes{out} * (in + (bias ? 1 : 0));
+}
+constexpr Bytes two_linears(std::uint64_t in, std::uint64_t middle, std::uint64_t out, bool bias = true) {
+    return linear(in, middle, bias) + linear(middle, out, bias);
+}
+
+struct Wrapper {
+    const char* name = "";         // the model_type
+    const char* text_family = "";  // where text_config names none
+    bool tied = false;             // where the file does not say
+    bool takes_any_parts = false;  // it builds whichever language model and encoder its configs name
+    VisionEncoder encoder;
+    TowerPart projector = nullptr;  // none: the tower is not modelled
+    TowerPart audio = nullptr;
+};
+
+constexpr Wrapper wrapper(const char* name, const char* text_family, const VisionEncoder& encoder = {},
+                          TowerPart projector = nullptr) {
+    Wrapper result;
+    result.name = name;
+    result.text_family = text_family;
+    result.encoder = encoder;
+    result.projector = projector;
+    return result;
+}
+
+constexpr Wrapper tied_by_default(Wrapper result) {
+    result.tied = true;
+    return result;
+}
+
+constexpr Wrapper with_any_parts(Wrapper result) {
+    result.takes_any_parts = true;
+    return result;
+}
+
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize
