@@ -25,7 +25,12 @@ struct Exception {
     Favoured favoured = Favoured::none;
     Precision better;
     Precision rest;  // empty: the mix's base type
+
+    constexpr Exception otherwise(const Precision& type) const { return {favoured, better, type}; }
 };
+
+constexpr Exception where(Favoured favoured, const Precision& type) { return {favoured, type, {}}; }
+constexpr Exception everywhere(const Precision& type) { return Exception{}.otherwise(type); }
 
 struct Mix {
     const char* name = "";
@@ -35,35 +40,71 @@ struct Mix {
     Precision attention_output = {};
     bool wide_output_for_eight_experts = false;
     Precision stacked = {};  // for three-dimensional tensors, in place of every other rule
+
+    constexpr Mix& with_values(const Exception& types) {
+        values = types;
+        return *this;
+    }
+    constexpr Mix& with_down(const Exception& types) {
+        down = types;
+        return *this;
+    }
+    constexpr Mix& with_attention_output(const Precision& type) {
+        attention_output = type;
+        return *this;
+    }
+    constexpr Mix& with_wide_output_for_eight_experts() {
+        wide_output_for_eight_experts = true;
+        return *this;
+    }
+    constexpr Mix& with_stacked(const Precision& type) {
+        stacked = type;
+        return *this;
+    }
 };
 
-// clang-format off
-inline constexpr Mix f16   {"F16", kvsize::f16};
-inline constexpr Mix bf16  {"BF16", kvsize::bf16};
-inline constexpr Mix q8_0  {"Q8_0", kvsize::q8_0};
-inline constexpr Mix q6_k  {"Q6_K", kvsize::q6_k};
-inline constexpr Mix q5_k_m{"Q5_K_M", q5_k, {Favoured::spread, kvsize::q6_k, {}}, {Favoured::spread, kvsize::q6_k, {}}};
+inline constexpr Mix f16{"F16", kvsize::f16};
+inline constexpr Mix bf16{"BF16", kvsize::bf16};
+inline constexpr Mix q8_0{"Q8_0", kvsize::q8_0};
+inline constexpr Mix q6_k{"Q6_K", kvsize::q6_k};
+inline constexpr Mix q5_k_m = Mix{"Q5_K_M", q5_k}
+                                  .with_values(where(Favoured::spread, kvsize::q6_k))
+                                  .with_down(where(Favoured::spread, kvsize::q6_k));
 inline constexpr Mix q5_k_s{"Q5_K_S", q5_k};
-inline constexpr Mix q5_1  {"Q5_1", kvsize::q5_1};
-inline constexpr Mix q5_0  {"Q5_0", kvsize::q5_0};
-inline constexpr Mix q4_k_m{"Q4_K_M", q4_k, {Favoured::spread, kvsize::q6_k, {}}, {Favoured::spread, kvsize::q6_k, {}},
-                            {}, true};
-inline constexpr Mix q4_k_s{"Q4_K_S", q4_k, {Favoured::first_four, q5_k, {}}, {Favoured::first_eighth, q5_k, {}},
-                            {}, true};
-inline constexpr Mix q4_1  {"Q4_1", kvsize::q4_1};
-inline constexpr Mix q4_0  {"Q4_0", kvsize::q4_0};
-inline constexpr Mix iq4_nl{"IQ4_NL", kvsize::iq4_nl, {Favoured::grouped, q5_k, {}}, {Favoured::first_eighth, q5_k, {}},
-                            {}, true};
-inline constexpr Mix iq4_xs{"IQ4_XS", kvsize::iq4_xs, {Favoured::grouped, q5_k, {}}, {Favoured::first_eighth, q5_k, {}},
-                            {}, true};
-inline constexpr Mix q3_k_l{"Q3_K_L", q3_k, {Favoured::none, {}, q5_k}, {Favoured::none, {}, q5_k}, q5_k};
-inline constexpr Mix q3_k_m{"Q3_K_M", q3_k, {Favoured::first_two, q5_k, q4_k}, {Favoured::first_sixteenth, q5_k, q4_k},
-                            q4_k, true};
-inline constexpr Mix q3_k_s{"Q3_K_S", q3_k, {}, {}, {}, true};
-inline constexpr Mix q2_k  {"Q2_K", kvsize::q2_k, {Favoured::grouped, q4_k, q3_k}, {Favoured::none, {}, q3_k},
-                            q3_k, true};
-inline constexpr Mix mxfp4_moe{"MXFP4_MOE", kvsize::q8_0, {}, {}, {}, false, mxfp4};
-// clang-format on
+inline constexpr Mix q5_1{"Q5_1", kvsize::q5_1};
+inline constexpr Mix q5_0{"Q5_0", kvsize::q5_0};
+inline constexpr Mix q4_k_m = Mix{"Q4_K_M", q4_k}
+                                  .with_values(where(Favoured::spread, kvsize::q6_k))
+                                  .with_down(where(Favoured::spread, kvsize::q6_k))
+                                  .with_wide_output_for_eight_experts();
+inline constexpr Mix q4_k_s = Mix{"Q4_K_S", q4_k}
+                                  .with_values(where(Favoured::first_four, q5_k))
+                                  .with_down(where(Favoured::first_eighth, q5_k))
+                                  .with_wide_output_for_eight_experts();
+inline constexpr Mix q4_1{"Q4_1", kvsize::q4_1};
+inline constexpr Mix q4_0{"Q4_0", kvsize::q4_0};
+inline constexpr Mix iq4_nl = Mix{"IQ4_NL", kvsize::iq4_nl}
+                                  .with_values(where(Favoured::grouped, q5_k))
+                                  .with_down(where(Favoured::first_eighth, q5_k))
+                                  .with_wide_output_for_eight_experts();
+inline constexpr Mix iq4_xs = Mix{"IQ4_XS", kvsize::iq4_xs}
+                                  .with_values(where(Favoured::grouped, q5_k))
+                                  .with_down(where(Favoured::first_eighth, q5_k))
+                                  .with_wide_output_for_eight_experts();
+inline constexpr Mix q3_k_l =
+    Mix{"Q3_K_L", q3_k}.with_values(everywhere(q5_k)).with_down(everywhere(q5_k)).with_attention_output(q5_k);
+inline constexpr Mix q3_k_m = Mix{"Q3_K_M", q3_k}
+                                  .with_values(where(Favoured::first_two, q5_k).otherwise(q4_k))
+                                  .with_down(where(Favoured::first_sixteenth, q5_k).otherwise(q4_k))
+                                  .with_attention_output(q4_k)
+                                  .with_wide_output_for_eight_experts();
+inline constexpr Mix q3_k_s = Mix{"Q3_K_S", q3_k}.with_wide_output_for_eight_experts();
+inline constexpr Mix q2_k = Mix{"Q2_K", kvsize::q2_k}
+                                .with_values(where(Favoured::grouped, q4_k).otherwise(q3_k))
+                                .with_down(everywhere(q3_k))
+                                .with_attention_output(q3_k)
+                                .with_wide_output_for_eight_experts();
+inline constexpr Mix mxfp4_moe = Mix{"MXFP4_MOE", kvsize::q8_0}.with_stacked(mxfp4);
 
 using F16 = Constant<f16>;
 using BF16 = Constant<bf16>;
@@ -89,6 +130,14 @@ using MXFP4_MOE = Constant<mxfp4_moe>;
 
 namespace detail {
 
+// llama-quantize has other rules throughout for Falcon.
+constexpr bool has_mixes_of_its_own(const ModelInfo& model) { return model.is_family("falcon"); }
+
+// The models that llama.cpp types as 70B, whose values it gives more bits. Llama 65B, which is as deep, has no groups.
+constexpr bool counts_as_70b(const ModelInfo& model, std::uint32_t blocks, std::uint32_t group_size) {
+    return blocks == 80 && (model.is_family("qwen2") || (model.is_family("llama") && group_size > 1));
+}
+
 // Applies a mix to a model's tensors, which must be given once each and in layer order.
 class Quantizer {
 public:
@@ -103,7 +152,7 @@ public:
         for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
             experts_ = greater(experts_, model.kind(i).mixture.experts);
         }
-        seventy_billion_ = blocks_ == 80 && (model.family_in("qwen2") || (model.family_in("llama") && group_size_ > 1));
+        seventy_billion_ = counts_as_70b(model, blocks_, group_size_);
         for_each_tensor(model, listed,
                         [this](const Tensor& tensor) { value_count_ += holds_values(tensor) ? 1U : 0U; });
     }
@@ -126,7 +175,7 @@ private:
     }
 
     constexpr Bytes whole_bytes(const Tensor& tensor) {
-        if (tensor.role > Role::projection) {
+        if (!is_linear(tensor.role) && !has(roles::vocabulary, tensor.role)) {
             if (tensor.stored != Bytes{0}) return tensor.stored;
             return (tensor.role == Role::mixing ? f16 : f32).bytes(tensor.elements());
         }
@@ -139,7 +188,7 @@ private:
         if (!mix_.stacked.empty()) {
             return is_expert_matrix(role) || role == Role::latent_up_by_head ? mix_.stacked : mix_.base;
         }
-        if (role == Role::head || (role <= Role::lookup && model_.has(Trait::tied_embeddings))) {
+        if (role == Role::head || (has(roles::vocabulary, role) && model_.has(Trait::tied_embeddings))) {
             return mix_.base == q8_0 || !mix_.base.divides(tensor.columns) ? q8_0 : q6_k;
         }
         if (holds_values(tensor)) {

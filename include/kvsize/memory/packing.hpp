@@ -29,7 +29,8 @@ struct Packing {
         if (tensor.section == Section::tower) return false;
         if (scope == Scope::experts) return is_expert_matrix(tensor.role);
         if (scope == Scope::linear) return is_linear(tensor.role);
-        return tensor.role <= Role::router && (group_columns == 0 || tensor.columns % group_columns == 0);
+        return has(roles::vocabulary | roles::linear | Role::router, tensor.role) &&
+               (group_columns == 0 || tensor.columns % group_columns == 0);
     }
 
     constexpr Bytes bytes(const Tensor& tensor) const {

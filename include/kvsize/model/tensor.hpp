@@ -52,14 +52,46 @@ enum class Role : std::uint8_t {
     buffer,  // saved with the weights, but not a parameter
 };
 
-constexpr bool is_linear(Role role) { return role >= Role::query && role <= Role::projection; }
-constexpr bool is_expert_matrix(Role role) { return role >= Role::expert_gate && role <= Role::expert_down; }
+// Any roles, joined with `|`.
+class RoleSet {
+public:
+    constexpr RoleSet() = default;
+    constexpr RoleSet(Role role) : bits_(std::uint64_t{1} << static_cast<unsigned>(role)) {}
+
+    friend constexpr bool has(RoleSet set, Role role) { return (set.bits_ >> static_cast<unsigned>(role) & 1U) != 0; }
+    friend constexpr RoleSet operator|(RoleSet a, RoleSet b) {
+        a.bits_ |= b.bits_;
+        return a;
+    }
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
+constexpr RoleSet operator|(Role a, Role b) { return RoleSet(a) | RoleSet(b); }
+
+namespace roles {
+inline constexpr RoleSet vocabulary = Role::embedding | Role::head | Role::lookup;
+inline constexpr RoleSet attention = Role::query | Role::key | Role::value | Role::qkv | Role::attention_gate |
+                                     Role::attention_output | Role::query_down | Role::query_up | Role::latent_down |
+                                     Role::latent_up | Role::latent_up_by_head | Role::indexer;
+inline constexpr RoleSet recurrent =
+    Role::state_input | Role::state_qkv | Role::state_gate | Role::state_step | Role::state_output;
+inline constexpr RoleSet mlp = Role::mlp_gate | Role::mlp_up | Role::mlp_down;
+inline constexpr RoleSet shared_experts = Role::shared_gate | Role::shared_up | Role::shared_down;
+inline constexpr RoleSet experts = Role::expert_gate | Role::expert_up | Role::expert_down;
+inline constexpr RoleSet linear = attention | recurrent | mlp | shared_experts | experts | Role::projection;
+}  // namespace roles
+
+constexpr bool is_linear(Role role) { return has(roles::linear, role); }
+constexpr bool is_expert_matrix(Role role) { return has(roles::experts, role); }
 constexpr bool is_routed(Role role) { return is_expert_matrix(role) || role == Role::expert_vector; }
 
 enum class Section : std::uint8_t {
     text,
     tower,
-    unused,  // in the files, but not loaded: draft layers, a saved copy of a tied head
+    encoder,  // of an encoder-decoder: counted and quantized as the text is, and placed as a tower is
+    unused,   // in the files, but not loaded: draft layers, a saved copy of a tied head
 };
 
 inline constexpr std::uint32_t no_layer = ~std::uint32_t{0};

@@ -47,8 +47,9 @@ public:
         for_each_tensor(model, {}, [&](const Tensor& tensor) {
             const Packing* packing = base_.covers(tensor) ? &base_ : nullptr;
             const int choice = tensor.section == Section::tower ? ModuleChoices::unchosen : choices_.choice(tensor);
-            const bool can_pack = is_linear(tensor.role) || tensor.role == Role::head ||
-                                  (method_ == "mlx" && tensor.role <= Role::router);
+            const bool can_pack =
+                is_linear(tensor.role) || tensor.role == Role::head ||
+                (method_ == "mlx" && has(roles::vocabulary | roles::linear | Role::router, tensor.role));
             if (choice != ModuleChoices::unchosen && can_pack) packing = &packings_[static_cast<std::size_t>(choice)];
             if (choices_.names_some_experts(tensor)) give_up("the lists name some of a layer's experts, but not all");
             const bool packed = packing != nullptr && packing->bits != 0;
