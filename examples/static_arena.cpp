@@ -10,9 +10,10 @@ constexpr Bytes device_memory = 512_MiB;
 constexpr Bytes firmware = 96_MiB;
 constexpr Bytes weights = weight_bytes<EdgeModel, gguf::Q4_K_M>();
 
-// The longest context, in whole kibitokens, that leaves room for the rest.
+// The longest context, in whole kibitokens, that leaves room for the rest. Memory may allow more than the model was
+// trained for, and sets no limit at all if every layer has a window.
 constexpr Tokens longest = layout_of<EdgeModel, Q8_0>.max_context(device_memory - firmware - weights);
-constexpr Tokens context{value_of(longest) / 1024 * 1024};
+constexpr Tokens context = round_down(model_of<EdgeModel>.within_context(longest), Tokens{1024});
 static_assert(context >= Tokens{4096}, "the product needs 4K of context");
 
 constexpr Bytes cache = cache_bytes<EdgeModel, Q8_0>(context);

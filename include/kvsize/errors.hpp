@@ -35,10 +35,31 @@ inline Error part_needs_attention_in_its_layer() {
 inline Error active_experts_must_be_between_one_and_all() {
     return {Cause::bad_model, "the active experts must be between one and the number of experts"};
 }
+inline Error a_layer_has_two_attentions() { return {Cause::bad_model, "a layer has two attentions"}; }
+inline Error a_layer_has_two_mlps() { return {Cause::bad_model, "a layer has two MLPs, or two mixtures of experts"}; }
+inline Error the_same_kind_of_part_is_given_twice() {
+    return {Cause::bad_model, "a window, indexer, recurrent block, tower or other part is given twice"};
+}
+inline Error shared_cache_needs_an_earlier_layer_that_owns_one() {
+    return {Cause::bad_model, "a layer with a shared cache needs an earlier layer that owns one like it"};
+}
+inline Error trait_belongs_on_the_model_not_a_layer() {
+    return {Cause::bad_model, "a trait of the whole model, such as tied_embeddings, is given to a layer"};
+}
+inline Error trait_belongs_on_a_layer_not_the_model() {
+    return {Cause::bad_model, "a trait of single layers, such as shared_cache, is given to the model"};
+}
+inline Error a_layers_cache_traits_contradict_each_other() {
+    return {Cause::bad_model, "a layer's cache can be only one of shared, cross-attention's and absent"};
+}
+inline Error cross_attention_needs_plain_heads() {
+    return {Cause::bad_model, "cross-attention needs multi-head, grouped-query or multi-query attention in its layer"};
+}
 inline Error more_than_8_window_sizes() {
     return {Cause::bad_model, "a model can have at most 8 different windows, chunks and compression ratios"};
 }
 
+inline Error weights_are_another_models() { return {Cause::bad_setting, "the weights are those of another model"}; }
 inline Error count_is_out_of_range() { return {Cause::bad_setting, "a count is negative or too large for its type"}; }
 inline Error size_does_not_fit_size_t() {
     return {Cause::bad_setting, "the size is too large to allocate on this machine"};

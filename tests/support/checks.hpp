@@ -57,10 +57,13 @@ inline Model random_model(Random& random, bool with_compression = true) {
                                                : sliding_window(Tokens{spans[random.between(0, 1)]}));
             }
             if (random.one_in(4)) run.layer.add(sparse_indexer(Heads{2}, HeadDim{32}));
-            if (random.one_in(8)) run.layer.add(Trait::shared_cache);
             if (with_compression && random.one_in(5)) run.layer.add(Compression{random.one_in(2) ? 4U : 128U});
         }
         model.add(run);
+        if (run.layer.attention && random.one_in(8)) {
+            run.layer.add(Trait::shared_cache);
+            model.add(run);
+        }
     }
     return model;
 }

@@ -29,11 +29,12 @@ public:
         return Bytes{state_} * value_of(sequences);
     }
 
-    // What a token adds while every window is still filling. Compressed entries count pro rata, rounded up.
+    // What a token adds while every window is still filling. Compressed entries, and the tokens that context ranks
+    // take turns with, count pro rata, rounded up.
     KVSIZE_HOST_DEVICE constexpr Bytes bytes_per_token() const {
         Bytes sum{};
         for (std::uint32_t i = 0; i < term_count_; ++i) sum += divide_up(Bytes{terms_[i].bytes}, terms_[i].ratio);
-        return sum;
+        return divide_up(sum, context_ranks_);
     }
 
     // The part of one sequence's bytes that lies in a prefix common to all: whole blocks, and only those that a
@@ -232,8 +233,7 @@ constexpr Result<CacheLayout> stage_layout(const ModelView& model, const CachePr
     LayoutBuilder builder(block, split.context);
     const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
     for (std::uint32_t i = range.begin, run = 0; i < range.end; i += run) {
-        run = 1;
-        while (i + run < range.end && model.kind_of(i + run) == model.kind_of(i)) ++run;
+        run = model.run_length(i, range.end);
         const Result<LayerCache> cache = checked_layer_cache(shard(model.layer(i), split.tensor), precision);
         if (!cache) return cache.error();
         if (const Error error = builder.add(*cache, run)) return error;

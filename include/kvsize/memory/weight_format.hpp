@@ -49,8 +49,10 @@ constexpr Result<Weights> weigh(const ModelView& model, const WeightFormat& form
     weights.complete = !model.has(Trait::unmodelled_tower);
     if (format.kind == WeightFormat::Kind::mix) {
         if (format.mix.base.empty()) return errors::precision_must_not_be_empty();
-        if (model.family_in("falcon") && format.mix.base.blocked()) return errors::mix_for_this_family_is_not_known();
-        weights.complete = weights.complete && !model.tower;  // a tower is a file of its own
+        if (detail::has_mixes_of_its_own(model) && format.mix.base.blocked())
+            return errors::mix_for_this_family_is_not_known();
+        weights.complete =
+            weights.complete && (!model.tower || model.tower.encodes_source);  // a tower is a file of its own
         weights.estimated = listed.size == 0 && detail::conversion_alters_tensors(model);
         detail::Quantizer quantizer(model, listed, format.mix);
         for_each_tensor(model, listed, [&](const Tensor& tensor) {

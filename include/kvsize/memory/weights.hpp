@@ -19,6 +19,29 @@ struct LayerWeights {
     constexpr Bytes total() const { return sliced + key_value + experts + replicated; }
 };
 
+namespace detail {
+
+// Tells one model's weights from another's. It takes only the sizes that a catalogue entry, a config and a GGUF file of
+// one model agree on, and nothing that leaves the weights alone, such as the context or a window.
+constexpr std::uint64_t fingerprint(const ModelView& model) {
+    const auto fold = [](auto... sizes) {
+        std::uint64_t hash = 0;
+        ((hash = (hash + sizes) * 0x9E37'79B9'7F4A'7C15U, hash ^= hash >> 32U), ...);
+        return hash;
+    };
+    std::uint64_t hash = fold(model.hidden, model.vocab);
+    for (std::uint32_t i = 0, run = 0; i < model.depth(); i += run) {
+        const Layer& layer = model.layer(i);
+        const Attention& a = layer.attention;
+        run = model.run_length(i, model.depth());
+        hash += run * fold(a.query_width(), a.key_row(), a.value_row(), layer.recurrent.width, layer.mixture.experts,
+                           layer.mixture ? layer.mixture.width : layer.dense.width);
+    }
+    return hash;
+}
+
+}  // namespace detail
+
 struct Weights {
     Bytes embedding{};
     Bytes lookups{};    // embedding tables that feed every layer
@@ -26,9 +49,10 @@ struct Weights {
     LayerWeights ends;  // what else is outside the layers
     Bytes towers{};
     Bytes unused{};
-    bool complete = true;    // false where a tower is not counted
-    bool estimated = false;  // no published size confirms the layout
-    std::uint32_t depth = 0;
+    bool complete = true;     // false where a tower is not counted
+    bool estimated = false;   // no published size confirms the layout
+    std::uint32_t depth = 0;  // 0: these are no model's in particular
+    std::uint64_t fingerprint = 0;
     LayerWeights layers[max_layers] = {};
 
     // What an engine loads.
@@ -41,9 +65,10 @@ struct Weights {
 
     // Counts a tensor of `model` that takes `size`.
     constexpr void add(const ModelView& model, const Tensor& tensor, Bytes size) {
+        if (depth == 0) fingerprint = detail::fingerprint(model);
         depth = model.depth();
         if (tensor.section != Section::text) {
-            (tensor.section == Section::tower ? towers : unused) += size;
+            (tensor.section == Section::unused ? unused : towers) += size;
             return;
         }
         const bool in_layer = tensor.layer < depth;
@@ -89,7 +114,7 @@ struct Weights {
             sum += towers;
         }
         if (stage + 1 == split.pipeline) {
-            sliced += head == Bytes{0} && stage != 0 ? embedding : head;
+            sliced += head == Bytes{0} && stage != 0 && !model.has(Trait::no_head) ? embedding : head;
             sum += ends.total();
         }
         return sum + divide_up(sliced, split.tensor);
@@ -97,8 +122,8 @@ struct Weights {
 
 private:
     static constexpr bool is_sliced(Role role) {
-        return role < Role::projection && role != Role::query_down && role != Role::latent_down &&
-               role != Role::indexer;
+        constexpr RoleSet whole_on_every_rank = Role::projection | Role::query_down | Role::latent_down | Role::indexer;
+        return has(roles::vocabulary | roles::linear, role) && !has(whole_on_every_rank, role);
     }
 
     constexpr Bytes& outside_layers(Role role) {
@@ -107,6 +132,13 @@ private:
         return role == Role::head ? head : ends.replicated;
     }
 };
+
+// Whether `weights` are this model's. An empty Weights stands for weights that are not known, and suits any model.
+constexpr Error check(const ModelView& model, const Weights& weights) {
+    const bool same =
+        weights.depth == 0 || (weights.depth == model.depth() && weights.fingerprint == detail::fingerprint(model));
+    return same ? Error{} : errors::weights_are_another_models();
+}
 
 }  // namespace v0_2
 }  // namespace kvsize

@@ -18,8 +18,13 @@ public:
     constexpr Workload() = default;
     constexpr Workload(Tokens tokens, Sequences sequences = Sequences{1}) { add(tokens, sequences); }
 
-    // Up to 16 lengths can be mixed.
+    // Up to 16 different lengths can be mixed.
     constexpr Workload& add(Tokens tokens, Sequences sequences) {
+        for (std::uint32_t i = 0; i < size_; ++i) {
+            if (batches_[i].tokens != tokens) continue;
+            batches_[i].sequences += sequences;
+            return *this;
+        }
         if (size_ < capacity) {
             batches_[size_++] = {sequences, tokens};
         } else {
@@ -40,9 +45,9 @@ public:
     constexpr Tokens prefix() const { return prefix_; }
 
     constexpr Sequences sequences() const {
-        std::uint64_t sum = 0;
-        for (const Batch& batch : *this) sum = detail::saturating_add(sum, value_of(batch.sequences));
-        return Sequences{sum};
+        Sequences sum{};
+        for (const Batch& batch : *this) sum += batch.sequences;
+        return sum;
     }
 
     constexpr Tokens longest() const {

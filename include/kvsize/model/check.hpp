@@ -69,9 +69,29 @@ constexpr Error check_feed_forward(const Layer& layer) {
     return {};
 }
 
+constexpr Error check_consistency(const Layer& layer) {
+    switch (layer.given_twice) {
+        case Layer::Twice::nothing: break;
+        case Layer::Twice::attention: return errors::a_layer_has_two_attentions();
+        case Layer::Twice::mlp: return errors::a_layer_has_two_mlps();
+        case Layer::Twice::other: return errors::the_same_kind_of_part_is_given_twice();
+    }
+    if (layer.has(traits_of_models)) return errors::trait_belongs_on_the_model_not_a_layer();
+    if (!layer.has(traits_of_layers)) return {};
+    if (layer.caches_source() && layer.attention.kind != Attention::Kind::heads) {
+        return errors::cross_attention_needs_plain_heads();
+    }
+    const bool cross_and_more =
+        layer.has(Trait::cross_attention) && layer.has(Trait::shared_cache | Trait::added_cross_attention);
+    const bool uncached_and_more =
+        layer.has(Trait::uncached) && (layer.has(Trait::shared_cache) || layer.caches_source());
+    return cross_and_more || uncached_and_more ? errors::a_layers_cache_traits_contradict_each_other() : Error{};
+}
+
 }  // namespace detail
 
 constexpr Error check(const Layer& layer) {
+    if (const Error error = detail::check_consistency(layer)) return error;
     if (const Error error = detail::check_attention(layer)) return error;
     if (const Error error = detail::check_state(layer.recurrent, layer.ngrams)) return error;
     return detail::check_feed_forward(layer);
@@ -86,12 +106,22 @@ constexpr Error check(const ModelView& model) {
     if (!model.has(Trait::cache_only) && detail::any_zero(model.hidden, model.vocab)) {
         return errors::hidden_size_and_vocabulary_must_not_be_zero();
     }
-    if (detail::any_above(max_width, model.hidden, model.vocab, model.tower.hidden, model.embedding_width) ||
+    if (detail::any_above(max_width, model.hidden, model.vocab, model.tower.hidden, model.embedding_width,
+                          model.output_rows, model.feature_width) ||
         detail::any_above(max_count, model.layer_input_width, model.altup_streams, model.hyper_streams)) {
         return errors::dimension_is_past_the_limit();
     }
-    for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
-        if (const Error error = check(model.kind(i))) return error;
+    if (model.has(detail::traits_of_layers)) return errors::trait_belongs_on_a_layer_not_the_model();
+    if (model.tower_given_twice) return errors::the_same_kind_of_part_is_given_twice();
+
+    // A GGUF file can hold a draft model whose layers all read its target's cache.
+    bool has_owner = model.has(Trait::cache_only) && model.has_family();
+    for (std::uint32_t i = 0; i < model.kind_count(); ++i) {  // kinds are numbered as they first appear
+        const Layer& layer = model.kind(i);
+        if (const Error error = check(layer)) return error;
+        if (!has_owner && layer.has(Trait::shared_cache))
+            return errors::shared_cache_needs_an_earlier_layer_that_owns_one();
+        has_owner = has_owner || layer.owns_kv();
     }
     return model.tower ? check(model.tower.blocks.layer) : Error{};
 }

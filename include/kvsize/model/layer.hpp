@@ -14,6 +14,9 @@ inline namespace v0_2 {
 // The layer's attention and MLP are a block shared between layers, tuned to each by adapters of this rank (Zamba2).
 enum class AdapterRank : std::uint32_t {};
 
+// Whatever small vectors a layer has that no part or trait describes.
+enum class LayerParameters : std::uint32_t {};
+
 struct Layer {
     Attention attention;
     Retention retention;
@@ -24,28 +27,69 @@ struct Layer {
     Mixture mixture;
     std::uint32_t compression = 0;
     std::uint32_t adapter_rank = 0;
+    std::uint32_t extra_parameters = 0;
     Trait traits = Trait::none;
 
-    constexpr void add(const Attention& part) { attention = part; }
-    constexpr void add(const Retention& part) { retention = part; }
-    constexpr void add(const Indexer& part) { indexer = part; }
-    constexpr void add(const Recurrent& part) { recurrent = part; }
-    constexpr void add(const NgramTable& part) { ngrams = part; }
-    constexpr void add(const Dense& part) { dense = part; }
-    constexpr void add(const Mixture& part) { mixture = part; }
-    constexpr void add(Compression ratio) { compression = detail::field(ratio); }
-    constexpr void add(AdapterRank rank) { adapter_rank = detail::field(rank); }
+    // What add() was given twice, for check() to report. To replace a part, assign to its field.
+    enum class Twice : std::uint8_t { nothing, attention, mlp, other } given_twice = Twice::nothing;
+
+    constexpr void add(const Attention& part) {
+        if (attention) given_twice = Twice::attention;
+        attention = part;
+    }
+    constexpr void add(const Dense& part) {
+        if (dense) given_twice = Twice::mlp;
+        dense = part;
+    }
+    constexpr void add(const Mixture& part) {
+        if (mixture) given_twice = Twice::mlp;
+        mixture = part;
+    }
+    constexpr void add(const Retention& part) {
+        if (retention.limited()) given_twice = Twice::other;
+        retention = part;
+    }
+    constexpr void add(const Indexer& part) {
+        if (indexer) given_twice = Twice::other;
+        indexer = part;
+    }
+    constexpr void add(const Recurrent& part) {
+        if (recurrent) given_twice = Twice::other;
+        recurrent = part;
+    }
+    constexpr void add(const NgramTable& part) {
+        if (ngrams) given_twice = Twice::other;
+        ngrams = part;
+    }
+    constexpr void add(Compression ratio) {
+        if (compression != 0) given_twice = Twice::other;
+        compression = detail::field(ratio);
+    }
+    constexpr void add(AdapterRank rank) {
+        if (adapter_rank != 0) given_twice = Twice::other;
+        adapter_rank = detail::field(rank);
+    }
+    constexpr void add(LayerParameters n) {
+        if (extra_parameters != 0) given_twice = Twice::other;
+        extra_parameters = detail::field(n);
+    }
     constexpr void add(Trait trait) { traits = traits | trait; }
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }
-    constexpr bool owns_kv() const { return attention && !has(Trait::shared_cache | Trait::cross_attention); }
+
+    // Whether it caches keys and values of the text, and of the source.
+    constexpr bool owns_kv() const {
+        return attention && !has(Trait::shared_cache | Trait::cross_attention | Trait::uncached);
+    }
+    constexpr bool caches_source() const { return has(Trait::cross_attention | Trait::added_cross_attention); }
 };
 
 constexpr bool operator==(const Layer& a, const Layer& b) {
     return a.dense.width == b.dense.width && a.dense.kind == b.dense.kind && a.attention == b.attention &&
            a.retention == b.retention && a.indexer.heads == b.indexer.heads && a.indexer.dim == b.indexer.dim &&
            a.recurrent == b.recurrent && a.ngrams == b.ngrams && a.mixture == b.mixture &&
-           a.compression == b.compression && a.adapter_rank == b.adapter_rank && a.traits == b.traits;
+           a.compression == b.compression && a.adapter_rank == b.adapter_rank &&
+           a.extra_parameters == b.extra_parameters && a.traits == b.traits && a.given_twice == b.given_twice;
 }
 
 // Consecutive layers that are alike.

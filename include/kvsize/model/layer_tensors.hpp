@@ -36,12 +36,16 @@ public:
     }
 
 private:
-    Tensor tensors_[128] = {};  // a layer with every part and trait at once has about 110
+    Tensor tensors_[128] = {};  // a layer with every part and trait at once has about 120
     std::uint32_t size_ = 0;
     Section section_ = Section::text;
     std::uint32_t layer_ = no_layer;
     Trait traits_ = Trait::none;
 };
+
+constexpr Trait key_bias(const TensorList& list) {
+    return list.has(Trait::no_key_bias) ? Trait::none : Trait::qkv_bias;
+}
 
 constexpr void list_head_attention(TensorList& list, const Attention& a, std::uint64_t input) {
     const std::uint64_t keys = list.has(Trait::shared_cache) ? 0 : a.key_row();
@@ -50,12 +54,21 @@ constexpr void list_head_attention(TensorList& list, const Attention& a, std::ui
         list.linear(Role::qkv, a.query_width() + keys + values, input, Trait::qkv_bias);
     } else {
         list.linear(Role::query, a.query_width() * (list.has(Trait::gated_query) ? 2 : 1), input, Trait::qkv_bias);
-        list.linear(Role::key, keys, input, Trait::qkv_bias);
+        list.linear(Role::key, keys, input, key_bias(list));
         list.linear(Role::value, values, input, Trait::qkv_bias);
     }
     if (list.has(Trait::qk_norm)) list.norm(a.key_dim, keys == 0 ? 1 : 2);
     if (list.has(Trait::full_qk_norm)) list.vector(a.query_width() + keys);
     if (list.has(Trait::cross_attention)) list.vector(1, 2);  // gates on the attention and on the MLP
+}
+
+constexpr void list_added_cross_attention(TensorList& list, const Attention& a, std::uint64_t hidden,
+                                          std::uint64_t source_width) {
+    list.norm(hidden);
+    list.linear(Role::query, a.query_width(), hidden, Trait::qkv_bias);
+    list.linear(Role::key, a.key_row(), source_width, key_bias(list));
+    list.linear(Role::value, a.value_row(), source_width, Trait::qkv_bias);
+    list.linear(Role::attention_output, hidden, a.output_width(), Trait::output_bias);
 }
 
 constexpr void list_low_rank_query(TensorList& list, const Attention& a, std::uint64_t hidden) {
@@ -232,12 +245,14 @@ constexpr void list_blocks(TensorList& list, const Layer& layer, std::uint64_t h
     std::uint64_t norms = (layer.attention || layer.recurrent ? 1U : 0U) + (layer.dense || layer.mixture ? 1U : 0U);
     if (list.has(Trait::parallel_block) || shared_block) norms = 1;
     if (list.has(Trait::sandwich_norms)) norms *= 2;
+    if (list.has(Trait::wide_input)) ++norms;
     if (!list.has(Trait::weightless_norms)) list.norm(hidden, norms);
+    list.vector(layer.extra_parameters);
 
     if (shared_block) {
         list_shared_block(list, layer, hidden);
     } else {
-        if (layer.attention) list_attention(list, layer, hidden, hidden);
+        if (layer.attention) list_attention(list, layer, hidden, list.has(Trait::wide_input) ? 2 * hidden : hidden);
         if (layer.dense) list_dense(list, layer.dense, hidden);
     }
     if (layer.recurrent) list_recurrent(list, layer.recurrent, hidden);

@@ -22,18 +22,30 @@ enum class HyperRank : std::uint32_t {};        // their low-rank mixer, if they
 enum class DraftLayers : std::uint32_t {};      // multi-token-prediction layers that a GGUF file counts as blocks
 enum class ExtendedContext : std::uint64_t {};  // the reach that RoPE scaling claims, where it is not the trained one
 enum class OriginalContext : std::uint64_t {};  // the trained context before LongRoPE extended it
+enum class OutputRows : std::uint32_t {};       // of a head that is not the vocabulary's: labels, or a draft's tokens
+enum class FeatureWidth : std::uint32_t {};     // of the target's hidden states, which a draft head projects
+enum class SourceTokens : std::uint32_t {};     // what cross-attention caches, unless an engine's rules say otherwise
+enum class ExtraParameters : std::uint64_t {};  // what else is outside the layers: token types, a pooler, a classifier
 
 // A vision encoder's like blocks, and the parameters of all else: its stem, its projector and any audio encoder.
 struct Tower {
     std::uint32_t hidden = 0;
     LayerRun blocks;
     std::uint64_t other_parameters = 0;
+    bool encodes_source = false;  // it is the encoder of an encoder-decoder, and so part of the language model
 
     constexpr explicit operator bool() const { return blocks.count != 0; }
 };
 
 constexpr Tower vision_tower(Hidden hidden, const LayerRun& blocks, Parameters others) {
     return {detail::field(hidden), blocks, value_of(others)};
+}
+
+// The encoder of an encoder-decoder. `others` are its stem, positions and last norm.
+constexpr Tower source_encoder(Hidden hidden, const LayerRun& blocks, Parameters others) {
+    Tower tower = vision_tower(hidden, blocks, others);
+    tower.encodes_source = true;
+    return tower;
 }
 
 // Everything about a model but its layers.
@@ -54,12 +66,20 @@ struct ModelInfo {
     std::uint32_t hyper_streams = 0;
     std::uint32_t hyper_rank = 0;
     std::uint32_t draft_layers = 0;
+    std::uint32_t output_rows = 0;
+    std::uint32_t feature_width = 0;
     Tokens extended_context{};
     Tokens original_context{};
+    Tokens source_tokens{};
+    std::uint64_t extra_parameters = 0;
+    bool tower_given_twice = false;
 
     constexpr void add(const char* family_name) { family = family_name; }
     constexpr void add(Trait trait) { traits = traits | trait; }
-    constexpr void add(const Tower& part) { tower = part; }
+    constexpr void add(const Tower& part) {
+        tower_given_twice = static_cast<bool>(tower);
+        tower = part;
+    }
     constexpr void add(Positions n) { positions = detail::field(n); }
     constexpr void add(EmbeddingWidth n) { embedding_width = detail::field(n); }
     constexpr void add(InputOnlyTokens n) { input_only_tokens = detail::field(n); }
@@ -72,11 +92,16 @@ struct ModelInfo {
     constexpr void add(DraftLayers n) { draft_layers = detail::field(n); }
     constexpr void add(OriginalContext n) { original_context = Tokens{value_of(n)}; }
     constexpr void add(ExtendedContext n) { extended_context = Tokens{value_of(n)}; }
+    constexpr void add(OutputRows n) { output_rows = detail::field(n); }
+    constexpr void add(FeatureWidth n) { feature_width = detail::field(n); }
+    constexpr void add(SourceTokens n) { source_tokens = Tokens{value_of(n)}; }
+    constexpr void add(ExtraParameters n) { extra_parameters = value_of(n); }
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }
     constexpr bool has_family() const { return *family != '\0'; }
     constexpr bool is_family(const char* name) const { return detail::same_text(family, name); }
     constexpr bool beyond_context(Tokens tokens) const { return context != Tokens{0} && tokens > context; }
+    constexpr Tokens within_context(Tokens tokens) const { return beyond_context(tokens) ? context : tokens; }
     constexpr Tokens default_context() const { return context != Tokens{0} ? context : Tokens{8192}; }
 
     // Whether the family is among `names`, which are separated by spaces.
@@ -159,6 +184,13 @@ public:
     constexpr std::uint32_t kind_count() const { return kind_count_; }
     constexpr const Layer& kind(std::uint32_t index) const { return kinds_[index]; }
     constexpr std::uint32_t kind_of(std::uint32_t layer_index) const { return order_[layer_index]; }
+
+    // How many layers from `first`, and before `end`, are of its kind.
+    constexpr std::uint32_t run_length(std::uint32_t first, std::uint32_t end) const {
+        std::uint32_t next = first + 1;
+        while (next < end && order_[next] == order_[first]) ++next;
+        return next - first;
+    }
     constexpr const Error& overflow() const { return overflow_; }
 
     // Whether `predicate` holds for some layer.

@@ -31,6 +31,10 @@ constexpr void list_layer(TensorList& list, const ModelView& model, std::uint32_
     const std::uint64_t hidden = model.hidden;
     list.restart(draft ? Section::unused : Section::text, index, model.traits | layer.traits);
     list_blocks(list, layer, hidden);
+    if (layer.has(Trait::added_cross_attention)) {
+        list_added_cross_attention(list, layer.attention, hidden,
+                                   model.tower.encodes_source ? model.tower.hidden : hidden);
+    }
     if (model.layer_input_width != 0) {
         list.matrix(Role::projection, model.layer_input_width, hidden);
         list.matrix(Role::projection, hidden, model.layer_input_width);
@@ -58,12 +62,19 @@ constexpr void list_ends(TensorList& list, const ModelView& model) {
     const std::uint64_t width = model.embedding_width != 0 ? model.embedding_width : hidden;
     const std::uint64_t layer_inputs = std::uint64_t{model.layer_input_width} * model.depth();
     list.restart(Section::text, no_layer, model.traits);
-    list.matrix(Role::embedding, std::uint64_t{model.vocab} + model.input_only_tokens, width);
-    if (!model.has(Trait::tied_embeddings)) list.matrix(Role::head, model.vocab, width);
-    if (model.has(Trait::head_bias)) list.vector(model.vocab);
+    const std::uint64_t outputs = model.output_rows != 0 ? model.output_rows : model.vocab;
+    const bool tied = model.has(Trait::tied_embeddings) && model.output_rows == 0;
+    if (!model.has(Trait::no_embedding))
+        list.matrix(Role::embedding, std::uint64_t{model.vocab} + model.input_only_tokens, width);
+    if (!model.has(Trait::no_head)) {
+        if (!tied) list.matrix(Role::head, outputs, width);
+        if (model.has(Trait::head_bias)) list.vector(outputs);
+    }
+    list.matrix(Role::projection, hidden, model.feature_width);
     if (model.has(Trait::embedding_norm)) list.norm(hidden);
     if (!model.has(Trait::no_final_norm | Trait::weightless_norms)) list.norm(hidden);
     if (width != hidden) list.matrix(Role::projection, hidden, width, 2);
+    list.vector(model.extra_parameters);
     list.matrix(Role::table, model.positions, hidden);
     list.matrix(Role::lookup, model.layer_input_vocab, layer_inputs);
     list.matrix(Role::mixing, layer_inputs, hidden);
@@ -83,7 +94,7 @@ constexpr bool list_step(TensorList& list, const ModelView& model, std::uint32_t
     } else if (step <= blocks) {
         list_layer(list, model, step - 1);
     } else if (step <= blocks + tower.blocks.count) {
-        list.restart(Section::tower, no_layer, tower.blocks.layer.traits);
+        list.restart(tower.encodes_source ? Section::encoder : Section::tower, no_layer, tower.blocks.layer.traits);
         list_blocks(list, tower.blocks.layer, tower.hidden);
         if (step == blocks + 1) list.vector(tower.other_parameters);
     } else {

@@ -1,4 +1,4 @@
-// Yes-or-no facts about a layer or, given once for the model, about all of its layers.
+// Yes-or-no facts about a model or a layer. Most can be given to a layer or, once for all layers, to the model.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,15 @@ inline namespace v0_2 {
 enum class Trait : std::uint64_t {
     none = 0,
 
-    // The ends of the model.
+    // The ends of the model. These are never given to a layer.
     tied_embeddings = 1ULL << 0U,  // the output head is the embedding table
     head_bias = 1ULL << 1U,
     embedding_norm = 1ULL << 2U,
     no_final_norm = 1ULL << 3U,
     unmodelled_tower = 1ULL << 4U,  // a vision or audio tower exists that is not described
     cache_only = 1ULL << 5U,        // the description settles the cache, but not the weights
+    no_head = 1ULL << 41U,          // it gives embeddings or scores, and no tokens
+    no_embedding = 1ULL << 45U,     // a draft head that borrows its target's
 
     // Norms. Without these, a layer has one before its mixer and one before its feed-forward block.
     norm_bias = 1ULL << 6U,
@@ -26,6 +28,7 @@ enum class Trait : std::uint64_t {
 
     // Attention.
     qkv_bias = 1ULL << 11U,
+    no_key_bias = 1ULL << 42U,  // qkv_bias spares the keys
     output_bias = 1ULL << 12U,
     qk_norm = 1ULL << 13U,       // one head wide
     full_qk_norm = 1ULL << 14U,  // all heads wide
@@ -34,10 +37,15 @@ enum class Trait : std::uint64_t {
     head_gate = 1ULL << 17U,     // a gate for each head
     sinks = 1ULL << 18U,
     fused_qkv = 1ULL << 19U,
-    keys_as_values = 1ULL << 20U,   // no V projection; V is still cached
-    broadcast_kv = 1ULL << 21U,     // the projection repeats K and V for every query head
-    shared_cache = 1ULL << 22U,     // reads an earlier layer's cache, and has no K or V projection
-    cross_attention = 1ULL << 23U,  // attends to an image, and caches nothing for text
+    wide_input = 1ULL << 46U,      // reads the embedding beside the hidden state, with a norm for each (EAGLE-3)
+    keys_as_values = 1ULL << 20U,  // no V projection; V is still cached
+    broadcast_kv = 1ULL << 21U,    // the projection repeats K and V for every query head
+
+    // Whose cache a layer reads. These are never given to the model.
+    shared_cache = 1ULL << 22U,           // reads an earlier layer's cache, and has no K or V projection
+    cross_attention = 1ULL << 23U,        // attends to a source, such as an image, in place of the text
+    added_cross_attention = 1ULL << 43U,  // attends to the text and then, with as many heads again, to a source
+    uncached = 1ULL << 44U,               // an encoder's layer, which sees its whole input at once
 
     // Feed-forward blocks.
     mlp_bias = 1ULL << 24U,
@@ -71,6 +79,14 @@ constexpr Trait operator|(Trait a, Trait b) {
 constexpr bool has(Trait set, Trait traits) {
     return (static_cast<std::uint64_t>(set) & static_cast<std::uint64_t>(traits)) != 0;
 }
+
+namespace detail {
+inline constexpr Trait traits_of_models = Trait::tied_embeddings | Trait::head_bias | Trait::embedding_norm |
+                                          Trait::no_final_norm | Trait::unmodelled_tower | Trait::cache_only |
+                                          Trait::no_head | Trait::no_embedding;
+inline constexpr Trait traits_of_layers = Trait::shared_cache | Trait::cross_attention | Trait::added_cross_attention |
+                                          Trait::uncached | Trait::borrowed_block;
+}  // namespace detail
 
 }  // namespace v0_2
 }  // namespace kvsize

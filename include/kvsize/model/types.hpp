@@ -160,6 +160,11 @@ struct VisionTower : detail::Part<VisionTower<hidden, Blocks, others>> {
     static constexpr Tower value = vision_tower(hidden, Blocks::run(), others);
 };
 
+template <Hidden hidden, class Blocks, Parameters others>
+struct SourceEncoder : detail::Part<SourceEncoder<hidden, Blocks, others>> {
+    static constexpr Tower value = source_encoder(hidden, Blocks::run(), others);
+};
+
 // `Parts` are Layers and Repeats, in order, and then options.
 template <Hidden hidden, Vocab vocab, Tokens context, class... Parts>
 struct Architecture : Repeat<1, Parts...> {

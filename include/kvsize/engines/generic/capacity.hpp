@@ -101,6 +101,7 @@ constexpr Result<Plan> plan(const ModelView& model, const Weights& weights, cons
                             const Deployment& deployment) {
     const Parallelism& split = deployment.split;
     if (const Error error = check(model, split)) return error;
+    if (const Error error = check(model, weights)) return error;
     if (const Error error = check(workload)) return error;
     if (deployment.device_count > max_listed_devices ||
         (deployment.device_count > 1 && deployment.device_count != split.ranks())) {
@@ -138,6 +139,7 @@ constexpr Result<Plan> plan(const ModelView& model, const Weights& weights, cons
 constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights& weights, const Workload& workload,
                                           Deployment deployment) {
     if (const Error error = check(model, deployment.split)) return error;
+    if (const Error error = check(model, weights)) return error;
     if (const Error error = check(workload)) return error;
     if (deployment.device_count == 0) return errors::device_count_must_match_the_split();
     deployment.device_count = 1;

@@ -38,9 +38,10 @@ struct Allocation {
 
 namespace detail {
 
-constexpr Error check_inputs(const ModelView& model, const Settings& settings, const Gpus& gpus,
+constexpr Error check_inputs(const ModelView& model, const Weights& weights, const Settings& settings, const Gpus& gpus,
                              const Offload& offload) {
     if (const Error error = check(model)) return error;
+    if (const Error error = check(model, weights)) return error;
     if (const Error error = check_support(model)) return error;
     if (settings.keys.empty() || settings.values.empty()) return errors::precision_must_not_be_empty();
     if (any_zero(value_of(settings.batch), value_of(settings.micro_batch), value_of(settings.slots))) {
@@ -176,7 +177,7 @@ constexpr Allocation checked_allocate(const ModelView& model, const Weights& wei
 // `weights` should be a GGUF file's, or those of a gguf::Mix. With no GPUs, everything is on the host.
 constexpr Result<Allocation> allocate(const ModelView& model, const Weights& weights, const Settings& settings = {},
                                       const Gpus& gpus = {}, const Offload& offload = {}) {
-    if (const Error error = detail::check_inputs(model, settings, gpus, offload)) return error;
+    if (const Error error = detail::check_inputs(model, weights, settings, gpus, offload)) return error;
     return detail::checked_allocate(model, weights, settings, gpus, offload);
 }
 

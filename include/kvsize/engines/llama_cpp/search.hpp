@@ -84,7 +84,7 @@ private:
 // kept, and its cpu_moe is the least to use. `gpu_layers` is 0 if not even the head fits.
 constexpr Result<Offload> best_offload(const ModelView& model, const Weights& weights, const Settings& settings,
                                        const Gpus& gpus, const Offload& given = {}) {
-    if (const Error error = detail::check_inputs(model, settings, gpus, given)) return error;
+    if (const Error error = detail::check_inputs(model, weights, settings, gpus, given)) return error;
     if (gpus.count == 0) return errors::setting_must_not_be_zero();
     const detail::OffloadSearch search(model, weights, settings, gpus, given);
     const std::uint32_t all = search.slots.head + 1;
@@ -107,7 +107,7 @@ constexpr Result<Offload> best_offload(const ModelView& model, const Weights& we
 // The longest -c that fits with this offload, up to the trained context in every slot; 0 if none does.
 constexpr Result<Tokens> max_context(const ModelView& model, const Weights& weights, Settings settings,
                                      const Gpus& gpus, const Offload& offload = {}) {
-    if (const Error error = detail::check_inputs(model, settings, gpus, offload)) return error;
+    if (const Error error = detail::check_inputs(model, weights, settings, gpus, offload)) return error;
     const std::uint64_t streams = settings.unified ? 1 : value_of(settings.slots);
     const std::uint64_t step = detail::cell_padding * streams;
     const std::uint64_t limit =

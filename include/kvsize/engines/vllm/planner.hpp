@@ -176,6 +176,7 @@ constexpr Result<Weights> loaded_weights(const Checkpoint& checkpoint, const Set
 constexpr Result<Allocation> allocate(const Checkpoint& checkpoint, const Settings& asked) {
     const ModelView& model = checkpoint.model;
     if (const Error error = check(model, asked.split)) return error;
+    if (const Error error = checkpoint.weights != nullptr ? check(model, *checkpoint.weights) : Error{}) return error;
     const Result<Family> family = family_of(model);
     if (!family) return family.error();
     const Settings settings = detail::follow_checkpoint(checkpoint, *family, asked);
