@@ -1,6 +1,7 @@
 """An emitted type compiles within default limits, and gives what the reader does."""
 
 import json
+import re
 import shutil
 
 from harness import COMPILER, LLAMA, ROOT, Case, rows_of
@@ -43,3 +44,16 @@ class Emit(Case):
 
     def test_a_name_must_be_an_identifier(self):
         self.refused("emit phi-4 --name 'x; int y'", "not a C++ identifier")
+
+    def test_a_name_that_would_not_compile_is_refused(self):
+        for name, words in [("class", "keyword"), ("xor", "keyword"), ("std", "taken"), ("kvsize", "taken"),
+                            ("main", "taken"), ("_Model", "reserved"), ("a__b", "reserved"), ("size_t", "reserved")]:
+            self.refused(f"emit phi-4 --name {name}", words)
+
+    def test_no_macro_that_the_header_can_see_is_taken_as_a_name(self):
+        listing = self.call(COMPILER, "-std=gnu++17", "-dM", "-E", f"-I{ROOT}/include",
+                            ROOT / "include/kvsize/kvsize.hpp").stdout
+        macros = re.findall(r"^#define ([A-Za-z]\w*) ", listing, re.M)
+        self.assertIn("SIZE_MAX", macros)
+        for name in macros:
+            self.refused(f"emit phi-4 --name {name}", name)

@@ -1,28 +1,18 @@
 // Writes a model as a C++ header that holds its Architecture type.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "kvsize/io/model_file.hpp"
 #include "kvsize/io/text.hpp"
+#include "kvsize/io/trait_names.hpp"
+#include "kvsize/io/type_name.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
-
-// In the order of their bits.
-inline constexpr std::string_view trait_names =
-    "tied_embeddings head_bias embedding_norm no_final_norm unmodelled_tower cache_only norm_bias parallel_block "
-    "sandwich_norms weightless_norms sub_norms qkv_bias output_bias qk_norm full_qk_norm output_gate gated_query "
-    "head_gate sinks fused_qkv keys_as_values broadcast_kv shared_cache cross_attention mlp_bias fused_gate_up "
-    "learned_activation ungated_experts expert_bias shared_expert_gate balance_buffer balance_parameter "
-    "scaled_router conv_bias state_input_bias state_output_bias no_state_norm state_input_norms float32_state "
-    "borrowed_block attention_adapters";
 
 // The arguments of one template.
 class Arguments {
@@ -37,11 +27,12 @@ public:
     Arguments& unless_zero(const char* type, std::uint64_t n) { return n == 0 ? *this : count(type, n); }
 
     Arguments& traits(Trait set) {
-        std::uint64_t bits = value_of(set);
-        for (const std::string_view name : split(trait_names, ' ')) {
-            if ((bits & 1U) != 0) add("Trait::" + std::string(name));
-            bits >>= 1U;
+        std::uint64_t unnamed = value_of(set);
+        for (const auto& [trait, name] : trait_names) {
+            if (has(set, trait)) add(std::string("Trait::") + name);
+            unnamed &= ~value_of(trait);
         }
+        unless_zero("Trait", unnamed);
         return *this;
     }
 
@@ -133,6 +124,7 @@ inline std::string layers_type(const std::string& count, const Layer& layer) {
     Arguments options;
     options.unless_zero("Compression", layer.compression)
         .unless_zero("AdapterRank", layer.adapter_rank)
+        .unless_zero("LayerParameters", layer.extra_parameters)
         .traits(layer.traits);
     return parts.add(options.of("With")).of("Layers");
 }
@@ -145,6 +137,8 @@ inline std::string options_type(const ModelInfo& m) {
     options.unless_zero("LayerInputWidth", m.layer_input_width).unless_zero("AltUpStreams", m.altup_streams);
     options.unless_zero("LaurelRank", m.laurel_rank).unless_zero("HyperStreams", m.hyper_streams);
     options.unless_zero("HyperRank", m.hyper_rank).unless_zero("DraftLayers", m.draft_layers);
+    options.unless_zero("OutputRows", m.output_rows).unless_zero("FeatureWidth", m.feature_width);
+    options.unless_zero("SourceTokens", value_of(m.source_tokens)).unless_zero("ExtraParameters", m.extra_parameters);
     options.unless_zero("OriginalContext", value_of(m.original_context));
     return options.unless_zero("ExtendedContext", value_of(m.extended_context)).of("With");
 }
@@ -181,19 +175,13 @@ inline void add_runs(Arguments& parts, const ModelView& model, std::uint32_t beg
     }
 }
 
-inline bool is_identifier(std::string_view name) {
-    const std::string lower = lower_case(name);
-    return !lower.empty() && lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos &&
-           (lower[0] < '0' || lower[0] > '9');
-}
-
 }  // namespace detail
 
 // A header that declares the type `name` and, where the source settles them, `name`_weight_bytes. No text from the
 // model's files goes into it.
 inline Loaded<std::string> emit_header(const ModelFile& file, const std::string& name) {
-    if (!detail::is_identifier(name)) {
-        return LoadError{"the name " + detail::excerpt(name) + " is not a C++ identifier"};
+    if (const char* fault = detail::type_name_fault(name)) {
+        return LoadError{"the name " + detail::excerpt(name) + " " + fault};
     }
     const ModelView model = file.model;
     if (const Error error = check(model)) return LoadError{error.message};
@@ -213,7 +201,8 @@ inline Loaded<std::string> emit_header(const ModelFile& file, const std::string&
         detail::Arguments arguments;
         arguments.count("Hidden", tower.hidden)
             .add(detail::layers_type(std::to_string(tower.blocks.count), tower.blocks.layer));
-        parts.add(arguments.count("Parameters", tower.other_parameters).of("VisionTower"));
+        parts.add(arguments.count("Parameters", tower.other_parameters)
+                      .of(tower.encodes_source ? "SourceEncoder" : "VisionTower"));
     }
     text += "using Type = " + parts.add(detail::options_type(model)).of("Architecture") + ";\n\n";
     text += "}  // namespace " + scope + "\n\nusing " + name + " = " + scope + "::Type;\n";

@@ -1,0 +1,28 @@
+// Models with an encoder, against the parameter counts that transformers gives for them.
+#include <kvsize/kvsize.hpp>
+
+using namespace kvsize;
+
+template <std::uint32_t count, auto... traits>
+using WhisperBlocks =
+    Layers<count, Mha<QueryHeads{6}, HeadDim{64}>, Mlp<Width{1536}>,
+           With<Trait::qkv_bias, Trait::no_key_bias, Trait::output_bias, Trait::mlp_bias, Trait::norm_bias, traits...>>;
+
+// Two convolutions with their biases, 1,500 positions and a last norm.
+constexpr Parameters whisper_stem{(80 * 3 + 1) * 384 + (384 * 3 + 1) * 384 + 1500 * 384 + 2 * 384};
+
+using WhisperTiny = Architecture<Hidden{384}, Vocab{51865}, Tokens{448}, WhisperBlocks<4, Trait::added_cross_attention>,
+                                 SourceEncoder<Hidden{384}, WhisperBlocks<4>, whisper_stem>,
+                                 With<Trait::tied_embeddings, Trait::norm_bias, Positions{448}, SourceTokens{1500}>>;
+
+static_assert(count_parameters<WhisperTiny>().text == 37'760'640);
+
+// The extras are two token types and the pooler.
+using BertBase =
+    Architecture<Hidden{768}, Vocab{30522}, Tokens{512},
+                 Layers<12, Mha<QueryHeads{12}, HeadDim{64}>, Mlp<Width{3072}>, With<Trait::uncached>>,
+                 With<Trait::no_head, Trait::embedding_norm, Trait::no_final_norm, Trait::norm_bias, Trait::qkv_bias,
+                      Trait::output_bias, Trait::mlp_bias, Positions{512}, ExtraParameters{2 * 768 + 769 * 768}>>;
+
+static_assert(count_parameters<BertBase>().text == 109'482'240);
+static_assert(cache_bytes<BertBase>(Tokens{512}) == Bytes{0});
