@@ -73,11 +73,13 @@ inline void take_in_layer_order(GgufHeader& header, ModelFile& file) {
 inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
     Model& model = file.model;
     take_in_layer_order(header, file);
+    for (const Tensor& tensor : file.gguf_tensors) {
+        if (tensor.role == Role::embedding && tensor.rows <= max_width) model.vocab = field(tensor.rows);
+    }
     const ModelView view = model;
     Weights& weights = file.weights.emplace();
     for (Tensor& tensor : file.gguf_tensors) {
         if (tensor.layer != no_layer && tensor.layer >= model.depth()) tensor.section = Section::unused;
-        if (tensor.role == Role::embedding && tensor.rows <= max_width) model.vocab = field(tensor.rows);
         weights.add(view, tensor, tensor.stored);
     }
     file.stored = weights.stored();
