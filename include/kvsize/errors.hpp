@@ -76,6 +76,7 @@ inline Error block_type_is_not_a_weight_format() {
 inline Error setting_must_not_be_zero() {
     return {Cause::bad_setting, "context, batch, block, sequence and rank counts must not be zero"};
 }
+inline Error alignment_must_be_a_power_of_two() { return {Cause::bad_setting, "an alignment must be a power of two"}; }
 inline Error setting_is_past_the_limit() {
     return {Cause::bad_setting, "a context, batch, block, sequence or rank count is past the limit of 4,294,967,295"};
 }
@@ -97,6 +98,12 @@ inline Error context_split_needs_full_attention() {
 }
 inline Error expert_split_needs_experts() {
     return {Cause::bad_setting, "expert parallelism needs a model with experts"};
+}
+inline Error block_must_be_a_multiple_of_each_compression_ratio() {
+    return {Cause::bad_setting, "a page must hold a multiple of each compression ratio's tokens"};
+}
+inline Error more_than_32_shapes_of_cache() {
+    return {Cause::bad_model, "an arena can hold layers of at most 32 different cache sizes"};
 }
 inline Error more_than_16_lengths_in_a_mix() { return {Cause::bad_setting, "a workload can mix at most 16 lengths"}; }
 inline Error prefix_is_longer_than_a_sequence() {

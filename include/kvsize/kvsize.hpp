@@ -8,7 +8,9 @@
 #include "kvsize/engines/transformers.hpp"
 #include "kvsize/engines/vllm/planner.hpp"
 #include "kvsize/hardware/gpus.hpp"
+#include "kvsize/memory/cache_arena.hpp"
 #include "kvsize/memory/checkpoint.hpp"
+#include "kvsize/memory/page_pool.hpp"
 #include "kvsize/memory/static_queries.hpp"
 #include "kvsize/size_text.hpp"
 

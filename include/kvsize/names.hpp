@@ -78,6 +78,7 @@ inline constexpr CatalogEntry catalog[] = {
 
 inline constexpr Named<Precision> precision_names[] = {
     {"f32", f32, "fp32"}, {"f16", f16, "fp16"}, {"bf16", bf16}, {"fp8", fp8}, {"int8", int8},
+    {"int8-head", int8_head}, {"int4-head", int4_head},
     {"q8_0", q8_0}, {"q8_1", q8_1}, {"q5_0", q5_0}, {"q5_1", q5_1}, {"q4_0", q4_0}, {"q4_1", q4_1}, {"iq4_nl", iq4_nl},
     {"q8_K", q8_k}, {"q6_K", q6_k}, {"q5_K", q5_k}, {"q4_K", q4_k}, {"q3_K", q3_k}, {"q2_K", q2_k},
     {"iq4_xs", iq4_xs}, {"mxfp4", mxfp4}, {"nvfp4", nvfp4}};

@@ -14,20 +14,32 @@ struct Precision {
     std::uint32_t block_elements = 0;
     std::uint32_t block_bytes = 0;
     const char* name = "custom";
+    std::uint32_t head_bytes = 0;  // a scale for each head, whatever its size
 
     constexpr bool empty() const { return block_elements == 0 || block_bytes == 0; }
     constexpr bool blocked() const { return block_elements > 1; }
     constexpr bool divides(std::uint64_t row) const { return row % block_elements == 0; }
 
-    // The size of a row; a last, partial block counts whole.
+    // The size of a row, less any scales of its heads; a last, partial block counts whole.
     constexpr Bytes bytes(std::uint64_t row) const {
         return Bytes{block_bytes} * (block_elements == 1 ? row : detail::divide_up(row, block_elements));
     }
+
+    // The size of a row of `heads` heads, with their scales.
+    constexpr Bytes bytes(std::uint64_t heads, std::uint64_t dim) const {
+        return head_bytes == 0 || dim == 0 ? bytes(heads * dim) : (bytes(dim) + Bytes{head_bytes}) * heads;
+    }
 };
+
+constexpr Precision with_head_scales(Precision numbers, std::uint32_t bytes_for_each_head) {
+    numbers.head_bytes = bytes_for_each_head;
+    return numbers;
+}
 
 // The name counts: f16 and bf16 differ.
 constexpr bool operator==(const Precision& a, const Precision& b) {
-    return a.block_elements == b.block_elements && a.block_bytes == b.block_bytes && detail::same_text(a.name, b.name);
+    return a.block_elements == b.block_elements && a.block_bytes == b.block_bytes && a.head_bytes == b.head_bytes &&
+           detail::same_text(a.name, b.name);
 }
 constexpr bool operator!=(const Precision& a, const Precision& b) { return !(a == b); }
 
@@ -36,6 +48,12 @@ inline constexpr Precision f16{1, 2, "f16"};
 inline constexpr Precision bf16{1, 2, "bf16"};
 inline constexpr Precision fp8{1, 1, "fp8"};
 inline constexpr Precision int8{1, 1, "int8"};
+
+// Cache types with four bytes of scale, or of scale and zero point, for each head (vLLM, TurboMind) or for each 128
+// numbers (FlashMLA).
+inline constexpr Precision int8_head = with_head_scales({1, 1, "int8-head"}, 4);
+inline constexpr Precision int4_head = with_head_scales({2, 1, "int4-head"}, 4);
+inline constexpr Precision fp8_tile{128, 132, "fp8-tile"};
 
 // ggml's block types.
 inline constexpr Precision q4_0{32, 18, "q4_0"};
@@ -83,6 +101,9 @@ using F16 = Constant<f16>;
 using BF16 = Constant<bf16>;
 using FP8 = Constant<fp8>;
 using Int8 = Constant<int8>;
+using Int8Head = Constant<int8_head>;
+using Int4Head = Constant<int4_head>;
+using FP8Tile = Constant<fp8_tile>;
 using Q4_0 = Constant<q4_0>;
 using Q4_1 = Constant<q4_1>;
 using Q5_0 = Constant<q5_0>;

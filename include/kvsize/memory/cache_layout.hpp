@@ -1,17 +1,15 @@
-// The generic cache: what a careful engine has to hold. Checked once, so that each query is a few multiplies.
+// The generic cache: what an engine has to hold. Checked once, so that each query is a few multiplies.
 #pragma once
 
 #include <cstdint>
 
-#include "kvsize/memory/layer_cache.hpp"
-#include "kvsize/memory/parallelism.hpp"
+#include "kvsize/memory/rank_cache.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 
 namespace detail {
 class LayoutBuilder;
-inline constexpr std::uint32_t max_bounded_terms = 8;  // windows, chunks and compression ratios
 }  // namespace detail
 
 // Owns its figures, is trivially copyable, and can be queried in CUDA device code.
@@ -24,9 +22,14 @@ public:
         return detail::bytes_unless_saturated(sequence_bytes(n)) * value_of(sequences);
     }
 
-    // The part of bytes() that does not depend on the length.
+    // The part of bytes() that does not depend on the length: recurrent state, and cross-attention's source.
     KVSIZE_HOST_DEVICE constexpr Bytes state_bytes(Sequences sequences = Sequences{1}) const {
         return Bytes{state_} * value_of(sequences);
+    }
+
+    // The part of state_bytes() that cross-attention holds.
+    KVSIZE_HOST_DEVICE constexpr Bytes source_bytes(Sequences sequences = Sequences{1}) const {
+        return Bytes{source_} * value_of(sequences);
     }
 
     // What a token adds while every window is still filling. Compressed entries, and the tokens that context ranks
@@ -38,7 +41,7 @@ public:
     }
 
     // The part of one sequence's bytes that lies in a prefix common to all: whole blocks, and only those that a
-    // window has not moved past. Recurrent state is never shared.
+    // window has not moved past. Recurrent state and a source are never shared.
     KVSIZE_HOST_DEVICE constexpr Bytes shared_bytes(Tokens tokens, Tokens prefix) const {
         const std::uint64_t held = slots(value_of(tokens));
         const std::uint64_t common = value_of(detail::lesser(prefix, tokens)) / context_ranks_ / block_ * block_;
@@ -147,6 +150,7 @@ private:
     Line early_;  // before the first window fills
     Line late_;   // from there to the second
     std::uint64_t state_ = 0;
+    std::uint64_t source_ = 0;
     std::uint64_t block_ = 1;
     std::uint64_t context_ranks_ = 1;
     std::uint32_t term_count_ = 0;
@@ -155,8 +159,6 @@ private:
 
 namespace detail {
 
-inline constexpr std::uint64_t max_setting = 0xFFFF'FFFF;
-
 class LayoutBuilder {
 public:
     constexpr LayoutBuilder(Tokens block, std::uint32_t context_ranks) {
@@ -164,13 +166,18 @@ public:
         layout_.context_ranks_ = context_ranks;
     }
 
-    constexpr Error add(const LayerCache& cache, std::uint32_t count) {
-        const Bytes entry = (cache.unit.keys + cache.unit.values) * count;
-        const Bytes index = cache.unit.index * count;
-        layout_.state_ = value_of(Bytes{layout_.state_} + (cache.unit.convolution + cache.unit.state) * count);
-        const bool added = cache.compression == 0 ? add_term(entry + index, paged_span(cache.retention), 1)
-                                                  : add_term(entry, paged_span(cache.retention), 1) &&
-                                                        add_term(entry + index, unlimited, cache.compression);
+    constexpr Error add(const LayerCache& cache, const CacheRules& rules, std::uint32_t count) {
+        const LayerBytes& unit = cache.unit;
+        const Bytes source = (unit.source_keys + unit.source_values) * round_up(value_of(cache.source), layout_.block_);
+        layout_.source_ = value_of(Bytes{layout_.source_} + source * count);
+        layout_.state_ = value_of(Bytes{layout_.state_} + (unit.convolution + unit.state + source) * count);
+
+        const Bytes entry = (unit.keys + unit.values) * count;
+        const Bytes index = unit.index * count;
+        const std::uint64_t span = paged_span(cache.retention, rules, layout_.block_);
+        const bool added = cache.compression == 0
+                               ? add_term(entry + index, span, 1)
+                               : add_term(entry, span, 1) && add_term(entry + index, unlimited, cache.compression);
         return added ? Error{} : errors::more_than_8_window_sizes();
     }
 
@@ -183,14 +190,6 @@ public:
     }
 
 private:
-    // A window can begin anywhere in a block, and so straddle one more than it fills. A chunk begins on a boundary.
-    constexpr std::uint64_t paged_span(const Retention& retention) const {
-        const std::uint64_t span = value_of(retention.span);
-        const std::uint64_t block = layout_.block_;
-        if (!retention.limited() || (retention.kind == Retention::Kind::chunk && span % block == 0)) return span;
-        return saturating_add(round_up(span - 1, block), block);
-    }
-
     constexpr bool add_term(Bytes bytes, std::uint64_t limit, std::uint64_t ratio) {
         if (bytes == Bytes{0}) return true;
         compressed_ = compressed_ || ratio != 1;
@@ -226,17 +225,16 @@ private:
 };
 
 // For a model and split that have passed check().
-constexpr Result<CacheLayout> stage_layout(const ModelView& model, const CachePrecision& precision, Tokens block,
+constexpr Result<CacheLayout> stage_layout(const ModelView& model, const CacheRules& rules, Tokens block,
                                            const Parallelism& split, std::uint32_t stage) {
-    if (block == Tokens{0}) return errors::setting_must_not_be_zero();
-    if (value_of(block) > max_setting) return errors::setting_is_past_the_limit();
+    if (const Error error = check_paging(rules, block)) return error;
     LayoutBuilder builder(block, split.context);
     const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
     for (std::uint32_t i = range.begin, run = 0; i < range.end; i += run) {
         run = model.run_length(i, range.end);
-        const Result<LayerCache> cache = checked_layer_cache(shard(model.layer(i), split.tensor), precision);
+        const Result<LayerCache> cache = rank_cache(model, i, rules, split);
         if (!cache) return cache.error();
-        if (const Error error = builder.add(*cache, run)) return error;
+        if (const Error error = builder.add(*cache, rules, run)) return error;
     }
     return builder.finish();
 }
@@ -245,12 +243,11 @@ constexpr Result<CacheLayout> stage_layout(const ModelView& model, const CachePr
 
 // The cache of the whole model or, with a `split`, of each rank in one `stage`. It is allocated in blocks of
 // `block` tokens.
-constexpr Result<CacheLayout> cache_layout(const ModelView& model, const CachePrecision& precision = {},
+constexpr Result<CacheLayout> cache_layout(const ModelView& model, const CacheRules& rules = {},
                                            Tokens block = Tokens{1}, const Parallelism& split = {},
                                            std::uint32_t stage = 0) {
-    if (const Error error = check(model, split)) return error;
-    if (stage >= split.pipeline) return errors::count_is_out_of_range();
-    return detail::stage_layout(model, precision, block, split, stage);
+    if (const Error error = detail::check_stage(model, split, stage)) return error;
+    return detail::stage_layout(model, rules, block, split, stage);
 }
 
 }  // namespace v0_2

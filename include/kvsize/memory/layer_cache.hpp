@@ -3,23 +3,11 @@
 
 #include <cstdint>
 
+#include "kvsize/memory/cache_rules.hpp"
 #include "kvsize/model/check.hpp"
-#include "kvsize/precision.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
-
-struct CachePrecision {
-    Precision keys = f16;  // also latents, compressed entries and indexer keys
-    Precision values = f16;
-    Precision state = f32;
-    Precision convolution = f16;
-
-    constexpr CachePrecision() = default;
-    constexpr CachePrecision(Precision keys_and_values) : keys(keys_and_values), values(keys_and_values) {}
-    constexpr CachePrecision(Precision of_keys, Precision of_values, Precision of_state = f32)
-        : keys(of_keys), values(of_values), state(of_state) {}
-};
 
 struct LayerBytes {
     Bytes keys{};  // or latents; compressed entries included
@@ -27,52 +15,122 @@ struct LayerBytes {
     Bytes index{};
     Bytes convolution{};
     Bytes state{};
+    Bytes source_keys{};  // cross-attention's
+    Bytes source_values{};
 
-    constexpr Bytes total() const { return keys + values + index + convolution + state; }
+    constexpr Bytes total() const { return keys + values + index + convolution + state + source_keys + source_values; }
 };
 
 struct LayerCache {
-    LayerBytes unit;  // one row of keys, values and index; all of the convolution and state
-    Retention retention;
+    LayerBytes unit;      // one row of each buffer; the convolution and the state are one row each
+    Retention retention;  // as the rules stretch it
     std::uint32_t compression = 0;
+    Tokens source{};
+
+    // The rows that hold the latest tokens, and those that hold compressed entries.
+    constexpr std::uint64_t recent_rows(Tokens tokens) const {
+        return value_of(detail::lesser(tokens, retention.span));
+    }
+    constexpr std::uint64_t pooled_rows(Tokens tokens) const {
+        return compression == 0 ? 0 : value_of(tokens) / compression;
+    }
+    constexpr std::uint64_t index_rows(Tokens tokens) const {
+        return compression == 0 ? recent_rows(tokens) : pooled_rows(tokens);
+    }
 
     constexpr LayerBytes bytes(Tokens tokens) const {
-        const std::uint64_t recent = value_of(detail::lesser(tokens, retention.span));
-        const std::uint64_t pooled = compression == 0 ? 0 : value_of(tokens) / compression;
-        return {unit.keys * recent + unit.keys * pooled, unit.values * recent + unit.values * pooled,
-                unit.index * (compression == 0 ? recent : pooled), unit.convolution, unit.state};
+        const std::uint64_t rows = detail::saturating_add(recent_rows(tokens), pooled_rows(tokens));
+        LayerBytes held = unit;
+        held.keys = unit.keys * rows;
+        held.values = unit.values * rows;
+        held.index = unit.index * index_rows(tokens);
+        held.source_keys = unit.source_keys * value_of(source);
+        held.source_values = unit.source_values * value_of(source);
+        return held;
     }
 };
 
 namespace detail {
 
-// For a layer that has passed check().
-constexpr Result<LayerCache> checked_layer_cache(const Layer& layer, const CachePrecision& precision) {
-    if (precision.keys.empty() || precision.values.empty() || precision.state.empty() ||
-        precision.convolution.empty()) {
-        return errors::precision_must_not_be_empty();
+// Sizes a layer's rows, and remembers whether a block failed to divide one.
+class RowSizer {
+public:
+    constexpr explicit RowSizer(const CacheRules& rules)
+        : precision_(rules.precision), alignment_(rules.row_alignment) {}
+
+    constexpr Bytes keys(const Attention& a) {
+        if (a.kind == Attention::Kind::heads) return aligned(row(precision_.keys, a.kv_heads, a.key_dim));
+        const Precision& latent = or_keys(precision_.latent);
+        const Precision& rope = or_keys(precision_.rope);
+        if (latent == rope) return aligned(row(latent, 1, a.key_row()));
+        return aligned(row(latent, 1, a.key_row() - a.rope_dim) + row(rope, 1, a.rope_dim));
     }
-    const bool owns_kv = layer.owns_kv();
-    const std::uint64_t keys = owns_kv ? layer.attention.key_row() : 0;
-    const std::uint64_t values = owns_kv ? layer.attention.value_row() : 0;
-    const std::uint64_t index = owns_kv ? layer.indexer.dim : 0;
-    const std::uint64_t history = layer.recurrent.conv_history() + layer.ngrams.conv_history();
-    const std::uint64_t state = layer.recurrent.state_elements();
-    if (!precision.keys.divides(keys) || !precision.values.divides(values) || !precision.keys.divides(index) ||
-        !precision.convolution.divides(history) || !precision.state.divides(state)) {
-        return errors::block_must_divide_the_row();
+    constexpr Bytes values(const Attention& a) {
+        return a.kind == Attention::Kind::heads ? aligned(row(precision_.values, a.kv_heads, a.value_dim)) : Bytes{0};
     }
-    const LayerBytes unit{precision.keys.bytes(keys), precision.values.bytes(values), precision.keys.bytes(index),
-                          precision.convolution.bytes(history) + layer.ngrams.recent_token_ids(),
-                          precision.state.bytes(state)};
-    return LayerCache{unit, layer.retention, layer.compression};
+    constexpr Bytes index(const Indexer& indexer) { return aligned(row(or_keys(precision_.index), 1, indexer.dim)); }
+    constexpr Bytes convolution(const Recurrent& r, const NgramTable& n) {
+        return aligned(row(precision_.convolution, 1, r.conv_history() + n.conv_history()) + n.recent_token_ids());
+    }
+    constexpr Bytes state(const Recurrent& r) {
+        const std::uint32_t heads = r.heads != 0 && r.width % r.heads == 0 ? r.heads : 1;
+        return aligned(row(precision_.state, heads, r.state_elements() / heads));
+    }
+
+    constexpr bool all_divided() const { return all_divided_; }
+
+private:
+    constexpr const Precision& or_keys(const Precision& own) const { return own.empty() ? precision_.keys : own; }
+    constexpr Bytes aligned(Bytes size) const { return alignment_ == Bytes{1} ? size : round_up(size, alignment_); }
+
+    constexpr Bytes row(const Precision& type, std::uint64_t heads, std::uint64_t dim) {
+        if (type.blocked() && !type.divides(type.head_bytes != 0 ? dim : heads * dim)) all_divided_ = false;
+        return type.bytes(heads, dim);
+    }
+
+    const CachePrecision& precision_;
+    Bytes alignment_;
+    bool all_divided_ = true;
+};
+
+// For a layer and rules that have passed check().
+constexpr Result<LayerCache> checked_layer_cache(const Layer& layer, const CacheRules& rules, Tokens models_source) {
+    RowSizer rows(rules);
+    LayerCache cache;
+    if (layer.owns_kv()) {
+        cache.unit.keys = rows.keys(layer.attention);
+        cache.unit.values = rows.values(layer.attention);
+        if (layer.indexer) cache.unit.index = rows.index(layer.indexer);
+    }
+    cache.source = !layer.caches_source() ? Tokens{0} : rules.source != Tokens{0} ? rules.source : models_source;
+    if (cache.source != Tokens{0}) {
+        cache.unit.source_keys = rows.keys(layer.attention);
+        cache.unit.source_values = rows.values(layer.attention);
+    }
+    if (layer.recurrent || layer.ngrams) {
+        cache.unit.convolution = rows.convolution(layer.recurrent, layer.ngrams);
+        cache.unit.state = rows.state(layer.recurrent);
+    }
+    if (!rows.all_divided()) return errors::block_must_divide_the_row();
+    if (layer.retention.limited() && !rules.full_windows) {
+        cache.retention = {layer.retention.kind, layer.retention.span + (rules.prefill_chunk - Tokens{1})};
+    }
+    cache.compression = layer.compression;
+    return cache;
 }
 
 }  // namespace detail
 
-constexpr Result<LayerCache> layer_cache(const Layer& layer, const CachePrecision& precision = {}) {
+// A layer alone does not know its model's source length, and so takes it only from the rules.
+constexpr Result<LayerCache> layer_cache(const Layer& layer, const CacheRules& rules = {}, Tokens models_source = {}) {
     if (const Error error = check(layer)) return error;
-    return detail::checked_layer_cache(layer, precision);
+    if (const Error error = check(rules)) return error;
+    return detail::checked_layer_cache(layer, rules, models_source);
+}
+
+constexpr Result<LayerCache> layer_cache(const ModelView& model, std::uint32_t index, const CacheRules& rules = {}) {
+    if (index >= model.depth()) return errors::count_is_out_of_range();
+    return layer_cache(model.layer(index), rules, model.source_tokens);
 }
 
 }  // namespace v0_2

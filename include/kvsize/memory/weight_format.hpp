@@ -61,7 +61,7 @@ constexpr Result<Weights> weigh(const ModelView& model, const WeightFormat& form
         return weights;
     }
     if (format.plain.empty()) return errors::precision_must_not_be_empty();
-    if (format.plain.blocked()) return errors::block_type_is_not_a_weight_format();
+    if (format.plain.blocked() || format.plain.head_bytes != 0) return errors::block_type_is_not_a_weight_format();
     const bool packed = format.kind == WeightFormat::Kind::packed;
     weights.estimated = packed && !format.packing.confirmed;
     for_each_tensor(model, listed, [&](const Tensor& tensor) {

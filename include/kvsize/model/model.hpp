@@ -121,6 +121,9 @@ struct ModelInfo {
 template <std::uint32_t max_kinds, std::uint32_t max_depth>
 class BasicModel : public ModelInfo {
 public:
+    static constexpr std::uint32_t kind_capacity = max_kinds;
+    static constexpr std::uint32_t depth_capacity = max_depth;
+
     using ModelInfo::add;
 
     constexpr void add(const LayerRun& run) {
@@ -169,6 +172,9 @@ constexpr Model architecture(Hidden hidden, Vocab vocab, Tokens context, const P
 // The parameter type of every query: any BasicModel converts to it. It borrows the layers, and no query keeps one.
 class ModelView : public ModelInfo {
 public:
+    static constexpr std::uint32_t kind_capacity = max_layers;
+    static constexpr std::uint32_t depth_capacity = max_layers;
+
     template <std::uint32_t max_kinds, std::uint32_t max_depth>
     constexpr ModelView(const BasicModel<max_kinds, max_depth>& model)
         : ModelInfo(model),

@@ -12,8 +12,8 @@ inline namespace v0_2 {
 
 inline constexpr std::uint32_t max_listed_devices = 64;
 
-struct Deployment {
-    CachePrecision precision{};
+// Its cache rules, `precision` among them, are members of its own.
+struct Deployment : CacheRules {
     Tokens block{1};
     Parallelism split{};
 
@@ -114,10 +114,10 @@ constexpr Result<Plan> plan(const ModelView& model, const Weights& weights, cons
         result.max_context = model.context != Tokens{0} ? model.context : Tokens{detail::unlimited};
     }
     for (std::uint32_t i = 0; i < split.pipeline; ++i) {
-        const auto layout = detail::stage_layout(model, deployment.precision, deployment.block, split, i);
+        const auto layout = detail::stage_layout(model, deployment, deployment.block, split, i);
         if (!layout) return layout.error();
         const Stage stage = result.stages[i] = detail::plan_stage(model, weights, workload, deployment, *layout, i);
-        const Bytes state = layout->state_bytes(workload.sequences());
+        const Bytes state = layout->state_bytes(workload.sequences()) - layout->source_bytes(workload.sequences());
         result.kv += (stage.cache - state) * split.tensor;
         result.state += state * split.tensor;
         result.fits = result.fits && fits(stage.need(), stage.memory);
@@ -146,7 +146,7 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
     Parallelism& split = deployment.split;
     const auto all_stages_fit = [&] {
         for (std::uint32_t i = split.pipeline; i-- > 0;) {
-            const auto layout = detail::stage_layout(model, deployment.precision, deployment.block, split, i);
+            const auto layout = detail::stage_layout(model, deployment, deployment.block, split, i);
             if (!layout) return false;
             const Stage stage = detail::plan_stage(model, weights, workload, deployment, *layout, i);
             if (!fits(stage.need(), stage.memory)) return false;
