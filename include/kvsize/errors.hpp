@@ -113,6 +113,9 @@ inline Error device_count_must_match_the_split() {
     return {Cause::bad_setting, "give one device for all ranks, or one for each rank (at most 64)"};
 }
 inline Error more_than_16_gpus() { return {Cause::bad_setting, "llama.cpp takes at most 16 GPUs"}; }
+inline Error device_is_not_among_the_gpus() {
+    return {Cause::bad_setting, "a device is named that is not among the GPUs"};
+}
 inline Error tensor_split_must_not_be_negative() {
     return {Cause::bad_setting, "a share of the tensor split is negative or not a number"};
 }

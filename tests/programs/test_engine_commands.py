@@ -38,10 +38,10 @@ class LlamaCpp(Case):
         cache = self.answer("llama.cpp -m lfm2.json -c 79536 -ub 1024 -np 5 -ctv q4_0")["cache"]
         self.assertEqual((cache["kv_bytes"], cache["state_bytes"]), (634_798_080, 819_200))
 
-    def test_gemma_4_holds_its_embedding_twice_without_mmap(self):
+    def test_gemma_4_holds_its_embedding_once_without_mmap(self):
         line = "llama.cpp -m gemma-4-31b"
         mapped, read = (self.answer(line + flag)["weights"]["bytes"] for flag in ("", " -lm none"))
-        self.assertEqual(read - mapped, 262_144 * 5376 * 2)
+        self.assertEqual(read, mapped)
 
     def test_the_later_of_two_opposite_switches_wins(self):
         line = "llama.cpp -m phi-4 -ngl 99"
@@ -68,7 +68,7 @@ class LlamaCpp(Case):
         line = "llama.cpp -m llama-3.1-8b --weights Q4_K_M --gpu 12GiB"
         answer = self.answer(line)
         self.assertEqual(answer["engine"]["n_ctx"], answer["capacity"]["max_context"])
-        self.kvsize(f"{line} -ngl 99 -c {answer['engine']['n_ctx'] + 256}", status=1)
+        self.assertIn("and the host", self.kvsize(f"{line} -c {answer['engine']['n_ctx'] + 512}").stdout)
 
     def test_when_nothing_fits_it_says_by_how_much(self):
         self.assertRegex(self.kvsize("llama.cpp -m phi-4 --gpu 1GiB", status=1).stdout, r"It\s+is\s+\S+\s+GiB\s+over")

@@ -1,4 +1,4 @@
-// The llama.cpp engine, against what libllama allocated.
+// The llama.cpp engine's interface and searches. llama_recorded.cpp holds its rules to libllama's own answers.
 #include <kvsize/names.hpp>
 
 #include "support/checks.hpp"
@@ -7,60 +7,6 @@ using namespace support;
 using namespace kvsize::llama_cpp;
 
 namespace {
-
-struct Measured {
-    const char* model;
-    Settings settings;
-    std::uint64_t context, kv, state, output, compute;
-};
-
-// The source of 2026-08-18, on a CPU. Settings: context, batch, micro-batch, slots, unified, full windows, flash.
-// clang-format off
-constexpr Measured measured[] = {
-    {"llama-3.1-8b", {Tokens{0}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        131072, 17'179'869'184, 0, 513'024, 279'447'552},
-    {"llama-3.1-8b", {Tokens{5000}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        5120, 671'088'640, 0, 513'024, 279'447'552},
-    {"llama-3.1-8b", {Tokens{10000}, Tokens{2048}, Tokens{512}, Sequences{3}, false, false, true},
-        10752, 1'409'286'144, 0, 1'539'072, 279'463'968},
-    {"llama-3.1-8b", {Tokens{8192}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true, true, true, q8_0, q4_0},
-        8192, 436'207'616, 0, 513'024, 287'836'160},
-    {"llama-3.1-8b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, false},
-        32768, 4'294'967'296, 0, 513'024, 2'260'740'096},
-    {"phi-3-mini-4k", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, false},
-        32768, 12'884'901'888, 0, 128'256, 2'246'060'032},
-    {"gemma-2-9b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        32768, 6'429'868'032, 0, 1'024'000, 538'970'112},
-    {"gemma-3-27b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{4}, false, false, true},
-        32768, 5'301'600'256, 0, 4'195'328, 559'024'128},
-    {"gemma-3-27b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{4}, true, false, true},
-        32768, 4'647'288'832, 0, 4'195'328, 559'024'128},
-    {"gemma-3-27b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, true, true},
-        32768, 16'642'998'272, 0, 1'048'832, 570'034'176},
-    {"gemma-3-27b", {Tokens{32768}, Tokens{2048}, Tokens{2048}, Sequences{1}, false, false, true},
-        32768, 3'992'977'408, 0, 1'048'832, 2'236'096'512},
-    {"gemma-3-27b", {Tokens{16384}, Tokens{256}, Tokens{1024}, Sequences{1}, false, false, true},
-        16384, 1'887'436'800, 0, 1'048'832, 279'512'064},
-    {"gemma-4-31b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        32768, 3'942'645'760, 0, 1'048'576, 569'903'104},
-    {"gemma-4-31b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, false},
-        32768, 5'284'823'040, 0, 1'048'576, 2'351'446'016},
-    {"gemma-4-e4b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        32768, 578'813'952, 0, 1'048'576, 592'470'016},
-    {"gpt-oss-20b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        32768, 824'180'736, 0, 804'352, 429'524'992},
-    {"llama-4-scout", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        32768, 2'894'069'760, 0, 808'192, 455'837'696},
-    {"deepseek-v3", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, false},
-        32768, 2'302'672'896, 0, 517'120, 9'068'095'488},
-    {"deepseek-v3", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        32768, 2'302'672'896, 0, 517'120, 461'383'680},
-    {"qwen3.5-27b", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{4}, false, false, true},
-        32768, 2'147'483'648, 627'572'736, 3'973'120, 548'425'760},
-    {"glm-4.5-air", {Tokens{32768}, Tokens{2048}, Tokens{512}, Sequences{1}, false, false, true},
-        32768, 6'308'233'216, 0, 606'208, 335'546'368},
-};
-// clang-format on
 
 const ModelView& named(const char* name) { return find_named(catalog, name)->model; }
 
@@ -71,24 +17,10 @@ Allocation allocated(const ModelView& model, const Settings& settings, const Gpu
     return must(allocate(model, must(weigh(model, gguf::q4_k_m)), settings, gpus, offload));
 }
 
+constexpr Offload every_layer{999};
 constexpr Gpus two_large = Gpus{}.add(96_GiB).add(96_GiB);
 
 }  // namespace
-
-TEST_CASE("llama.cpp: measured caches and buffers") {
-    for (const Measured& row : measured) {
-        CAPTURE(std::string(row.model));
-        CAPTURE(row.kv);
-        const Allocation a = allocated(named(row.model), row.settings);
-        CHECK(a.starts());
-        CHECK(a.context == Tokens{row.context});
-        CHECK(a.kv == Bytes{row.kv});
-        CHECK(a.state == Bytes{row.state});
-        CHECK(a.output == Bytes{row.output});
-        CHECK(value_of(a.compute) >= row.compute);  // an estimate, which errs high
-        CHECK(value_of(a.compute) <= row.compute / 100 * 125);
-    }
-}
 
 TEST_CASE("llama.cpp: settings that it refuses") {
     const auto refusal = [](const ModelView& model, Precision keys, Precision values, bool flash,
@@ -183,7 +115,8 @@ TEST_CASE("llama.cpp property: no other offload keeps more on one GPU") {
         const Gpus gpus = Gpus{}.add(1_MiB * random.between(1000, 24'000));
         const Offload best = must(best_offload(model, weights, settings, gpus));
         const auto fits = [&](std::uint32_t offloaded, std::uint32_t cpu_moe) {
-            return must(allocate(model, weights, settings, gpus, {offloaded, cpu_moe})).fits();
+            return must(allocate(model, weights, settings, gpus, {offloaded, cpu_moe})).gpus[0].total() + gpus.margin <=
+                   gpus.memory[0];
         };
         if (best.gpu_layers != 0) CHECK(fits(best.gpu_layers, best.cpu_moe));
         for (std::uint32_t more = best.gpu_layers + 1; more <= model.depth() + 1; ++more) {
@@ -191,12 +124,72 @@ TEST_CASE("llama.cpp property: no other offload keeps more on one GPU") {
         }
         for (std::uint32_t fewer = 0; fewer < best.cpu_moe; ++fewer) CHECK_FALSE(fits(model.depth() + 1, fewer));
 
-        const Tokens longest = must(max_context(model, weights, settings, gpus));
+        const Tokens longest = must(max_context(model, weights, settings, gpus, every_layer));
         if (longest != Tokens{0}) CHECK(must(allocate(model, weights, one_slot(value_of(longest)), gpus)).fits());
         if (longest < model.context) {
             CHECK_FALSE(must(allocate(model, weights, one_slot(value_of(longest) + 1), gpus)).fits());
         }
     }
+}
+
+TEST_CASE("llama.cpp: the margin applies only where --fit places the layers") {
+    const ModelView& model = named("llama-3.1-8b");
+    const Weights weights = must(weigh(model, gguf::q4_k_m));
+    const Device gpu = allocated(model, one_slot(16384), Gpus{}.add(96_GiB)).gpus[0];
+    const Gpus tight = Gpus{}.add(gpu.total() + gpu.runtime);
+    CHECK(allocated(model, one_slot(16384), tight).fits());
+    CHECK(must(max_context(model, weights, one_slot(0), tight, every_layer)) == Tokens{16384});
+    CHECK(must(max_context(model, weights, one_slot(0), tight)) < Tokens{16384});
+    CHECK(must(fit(model, weights, one_slot(16384), tight)).offload.gpu_layers < 33);
+    CHECK(must(fit(model, weights, one_slot(16384), tight, every_layer)).offload.gpu_layers == 999);
+}
+
+TEST_CASE("llama.cpp property: the longest context fits when it is fed back, on unequal cards too") {
+    Random random(11);
+    for (int trial = 0; trial < 40; ++trial) {
+        const ModelView& model = named(trial % 2 == 0 ? "qwen3-32b" : "gemma-3-27b");
+        const Weights weights = must(weigh(model, gguf::q4_k_m));
+        const Gpus gpus = Gpus{}.add(1_MiB * random.between(18'000, 24'000)).add(1_MiB * random.between(8000, 12'000));
+        const Tokens longest = must(max_context(model, weights, one_slot(0), gpus));
+        REQUIRE(longest >= Tokens{4096});
+        const Settings settings = one_slot(value_of(longest));
+        const Offload placed = must(fit(model, weights, settings, gpus)).offload;
+        CHECK(placed.gpu_layers == model.depth() + 1);
+        CHECK(must(allocate(model, weights, settings, gpus, placed)).fits());
+    }
+}
+
+TEST_CASE("llama.cpp: the pipeline's buffers are given up where they do not fit") {
+    const ModelView& model = named("llama-3.1-8b");
+    const Allocation roomy = allocated(model, one_slot(65536), two_large);
+    const Bytes size = std::max(roomy.gpus[0].total(), roomy.gpus[1].total());
+    const Allocation tight = allocated(model, one_slot(65536), Gpus{}.add(size).add(size));
+    CHECK(tight.fits());
+    CHECK(roomy.gpus[0].compute - tight.gpus[0].compute > 3 * 64_MiB);  // three more masks of 512 x 65,536 halves
+}
+
+TEST_CASE("llama.cpp: an estimate's range holds its centre, and the back end follows the maker") {
+    Settings settings = one_slot(131072);
+    settings.keys = settings.values = q8_0;
+    const auto compute = [&](Maker maker, Bound bound) {
+        Gpu gpu{"", 96_GiB};
+        gpu.maker = maker;
+        settings.bound = bound;
+        return allocated(named("llama-3.1-8b"), settings, Gpus{}.add(gpu)).gpus[0].compute;
+    };
+    CHECK(compute(Maker::nvidia, Bound::low) < compute(Maker::nvidia, Bound::centre));
+    CHECK(compute(Maker::nvidia, Bound::centre) < compute(Maker::nvidia, Bound::high));
+    // An f16 copy of one layer is 512 MiB, which takes the place of 84 MiB of feed-forward activations.
+    CHECK(compute(Maker::nvidia, Bound::centre) - compute(Maker::intel, Bound::centre) > 512_MiB - 84_MiB);
+}
+
+TEST_CASE("llama.cpp: what grows on the host") {
+    // 48 layers keep 128 x 6,144 of state and 3 x 10,240 of convolution, in float32.
+    const Bytes state = Bytes{128 * 6144 + 3 * 10240} * 4 * 48;
+    CHECK(must(host_caches(named("qwen3.5-27b"))).checkpoints == state * 32 * 4);
+    const HostCaches plain = must(host_caches(named("llama-3.1-8b")));
+    CHECK(plain.checkpoints == Bytes{0});
+    CHECK(plain.prompt_tokens == Tokens{(8ULL << 30U) / (32 * 2 * 1024 * 2 + 12)});
 }
 
 TEST_CASE("llama.cpp: the longest context can be shorter than a micro-batch") {

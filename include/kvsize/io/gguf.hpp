@@ -134,13 +134,17 @@ inline Loaded<ModelFile> load_gguf(const Listing& files, const std::string& name
     return whole_gguf(files, name, files.read(name, read_gguf_header));
 }
 
+inline Loaded<Bytes> projector_bytes(const GgufHeader& header) {
+    if (header.text("general.architecture") != "clip") return LoadError{"this is not a multimodal projector"};
+    Bytes sum{};
+    for (const Tensor& tensor : header.tensors) sum += round_up(tensor.stored, Bytes{32});
+    return sum;
+}
+
 inline Loaded<Bytes> read_projector_bytes(ByteSource& source) {
     const Loaded<GgufHeader> header = read_gguf_header(source);
     if (!header) return header.error();
-    if (header->text("general.architecture") != "clip") return LoadError{"this is not a multimodal projector"};
-    Bytes sum{};
-    for (const Tensor& tensor : header->tensors) sum += round_up(tensor.stored, Bytes{32});
-    return sum;
+    return projector_bytes(*header);
 }
 
 }  // namespace detail

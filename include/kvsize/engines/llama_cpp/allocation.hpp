@@ -1,24 +1,15 @@
-// Everything that llama.cpp allocates, and on which device.
+// Everything that llama-server allocates, and on which device.
 #pragma once
 
 #include <cstdint>
 
-#include "kvsize/engines/llama_cpp/compute.hpp"
-#include "kvsize/memory/weights.hpp"
+#include "kvsize/engines/llama_cpp/loader.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace llama_cpp {
 
-struct Device {
-    Bytes weights{};
-    Bytes cache{};
-    Bytes output{};
-    Bytes compute{};  // an estimate
-
-    constexpr Bytes total() const { return weights + cache + output + compute; }
-};
-
+// The sizes include a draft's, the adapters' and a projector's.
 struct Allocation {
     const char* refusal = nullptr;  // why llama.cpp would not start; the sizes are then what it was asked for
     Tokens context{};               // after padding, over all slots
@@ -30,155 +21,240 @@ struct Allocation {
     Bytes compute{};  // an estimate
     Device host;
     Device gpus[max_gpus] = {};
-    Bytes shortfall{};  // by which the GPUs together miss their margin
+    Bytes shortfall{};  // by which the GPUs together are over their memory
+    Bytes on_disk{};    // the part of `weights` that is on no device, but read as it is needed
 
     constexpr bool starts() const { return refusal == nullptr; }
     constexpr bool fits() const { return starts() && shortfall == Bytes{0}; }
 };
 
+// What grows on the host while the server runs, beyond its allocation.
+struct HostCaches {
+    Bytes checkpoints{};     // when every slot has all that it may keep
+    Bytes prompts{};         // the prompt cache's limit
+    Tokens prompt_tokens{};  // what that holds, as one sequence with no checkpoints; 0 if tokens cost nothing
+};
+
 namespace detail {
 
-constexpr Error check_inputs(const ModelView& model, const Weights& weights, const Settings& settings, const Gpus& gpus,
-                             const Offload& offload) {
-    if (const Error error = check(model)) return error;
-    if (const Error error = check(model, weights)) return error;
-    if (const Error error = check_support(model)) return error;
-    if (settings.keys.empty() || settings.values.empty()) return errors::precision_must_not_be_empty();
-    if (any_zero(value_of(settings.batch), value_of(settings.micro_batch), value_of(settings.slots))) {
-        return errors::setting_must_not_be_zero();
-    }
-    const Tokens context = settings.context != Tokens{0} ? settings.context : model.context;
-    if (any_above(max_setting, value_of(context), value_of(settings.slots))) return errors::setting_is_past_the_limit();
-    if (gpus.count > max_gpus) return errors::more_than_16_gpus();
-    for (const float share : offload.split) {
-        if (!(share >= 0 && share < 1e30F)) return errors::tensor_split_must_not_be_negative();
+constexpr Error check_devices(const Devices& devices, const Gpus& gpus) {
+    if (devices.count > max_gpus) return errors::more_than_16_gpus();
+    for (std::uint32_t i = 0; i < devices.count; ++i) {
+        if (devices.gpus[i] >= gpus.count) return errors::device_is_not_among_the_gpus();
     }
     return {};
 }
 
-// llama.cpp places slots: each block of the file, and then the output head.
-class Slots {
-public:
-    constexpr Slots(const ModelView& model, const Weights& weights, const Settings& settings)
-        : context(model, settings),
-          head(model.depth() + model.draft_layers),
-          model_(model),
-          weights_(weights),
-          settings_(settings),
-          peaks_(compute_peaks(model, settings, context)) {}
-
-    constexpr Bytes experts(std::uint32_t slot) const {
-        return slot < model_.depth() ? weights_.layers[slot].experts : Bytes{0};
+constexpr Error check_placement(const ModelView& model, const Gpus& gpus, const Offload& offload) {
+    if (const Error error = check(model)) return error;
+    if (const Error error = check_support(model)) return error;
+    for (const float share : offload.split) {
+        if (!(share >= 0 && share < 1e30F)) return errors::tensor_split_must_not_be_negative();
     }
-
-    constexpr Bytes weights(std::uint32_t slot, bool on_gpu) const {
-        if (slot != head) {
-            return slot < model_.depth() ? weights_.layers[slot].total() + weights_.layers[slot].padding : Bytes{0};
-        }
-        // A tied head is a second copy where it cannot share the embedding's buffer.
-        const bool copied =
-            weights_.head == Bytes{0} && (on_gpu || (!settings_.mmap && context.family.has(Quirk::head_copy)));
-        return weights_.ends.total() + weights_.ends.padding + weights_.head +
-               (copied ? round_up(weights_.embedding, tensor_alignment) : Bytes{0});
+    for (std::uint64_t i = 0; i < offload.overrides.size; ++i) {
+        const std::uint32_t device = offload.overrides.first[i].device;
+        if (device != on_host && device >= gpus.count) return errors::device_is_not_among_the_gpus();
     }
-
-    // The first GPU also runs the large batches of host layers, on a copy of one or two of their matrices at a time.
-    constexpr Bytes gpu_compute(std::uint32_t gpu, bool has_layers, bool has_head, Bytes largest_on_host,
-                                bool pipelined) const {
-        const bool helps = gpu == 0 && largest_on_host != Bytes{0};
-        Bytes peak = has_layers || helps ? peaks_.layer : Bytes{0};
-        if (helps) peak = greater(peak, peaks_.feed_forward + divide_up(largest_on_host * 2, 3));
-        if (has_head) peak = greater(peak, peaks_.logits);
-        if (pipelined && peak != Bytes{0}) peak += peaks_.inputs * 4;  // one set for each batch in flight
-        return peak;
-    }
-
-    constexpr Bytes host_compute(bool has_gpus) const {
-        return has_gpus ? with_gaps(peaks_.inputs * 2) : greater(peaks_.layer, peaks_.logits);
-    }
-
-    Context context;
-    std::uint32_t head;
-
-private:
-    const ModelView& model_;
-    const Weights& weights_;
-    const Settings& settings_;
-    ComputePeaks peaks_;
-};
-
-// The GPU of the `index`-th of `count` offloaded slots, in llama.cpp's own float arithmetic.
-constexpr std::uint32_t gpu_of(const Gpus& gpus, const Offload& offload, std::uint32_t index, std::uint32_t count) {
-    const bool given = offload.has_split();
-    const auto share = [&](std::uint32_t i) {
-        return given ? offload.split[i] : static_cast<float>(value_of(gpus.memory[i]));
-    };
-    float total = 0;
-    for (std::uint32_t i = 0; i < gpus.count; ++i) total += share(i);
-    float so_far = 0;
-    for (std::uint32_t i = 0; total > 0 && i + 1 < gpus.count; ++i) {
-        so_far += share(i);
-        if (so_far / total > static_cast<float>(index) / static_cast<float>(count)) return i;
-    }
-    return gpus.count - 1;
+    return check_devices(offload.devices, gpus);
 }
 
-constexpr Allocation checked_allocate(const ModelView& model, const Weights& weights, const Settings& settings,
-                                      const Gpus& gpus, const Offload& offload) {
-    const Slots slots(model, weights, settings);
-    Allocation result;
-    result.refusal = slots.context.refusal();
-    result.slot_context = Tokens{slots.context.cells};
-    result.context = Tokens{slots.context.cells * slots.context.streams};
-    result.output = result.host.output = f32.bytes(model.vocab) * value_of(settings.slots);
-    result.host.weights = weights.embedding + weights.lookups;
+// A draft model that nothing uses, or whose vocabulary is not the target's, is freed as soon as it has loaded.
+constexpr bool keeps_draft(const ModelInfo& target, const Settings& settings) {
+    const Speculation& speculation = settings.speculation;
+    const Checkpoint* draft = settings.draft.checkpoint;
+    if (!speculation || draft == nullptr) return speculation.method == Speculation::Method::mtp;
+    if (speculation.method != Speculation::Method::draft_model) return true;
+    return greater(target.vocab, draft->model.vocab) - lesser(target.vocab, draft->model.vocab) <= 128;
+}
 
-    const std::uint32_t offloaded = gpus.count == 0 ? 0 : lesser(offload.gpu_layers, slots.head + 1);
-    const std::uint32_t first = slots.head + 1 - offloaded;
-    bool has_layers[max_gpus] = {};
-    std::uint32_t head_gpu = 0;  // a host head is computed on the first GPU
-    Bytes largest_on_host{};
-    for (std::uint32_t slot = 0; slot <= slots.head; ++slot) {
-        const bool on_gpu = slot >= first;
-        const std::uint32_t gpu = on_gpu ? gpu_of(gpus, offload, slot - first, offloaded) : 0;
-        Device& device = on_gpu ? result.gpus[gpu] : result.host;
-        const Bytes all = slots.weights(slot, on_gpu);
-        const Bytes left_on_host = !on_gpu ? all : slot < offload.cpu_moe ? slots.experts(slot) : Bytes{0};
-        device.weights += all - left_on_host;
-        result.host.weights += left_on_host;
-        largest_on_host = greater(largest_on_host, left_on_host);
-        if (slot == slots.head) {
-            head_gpu = gpu;
-            break;
+// A model, its weights, and all that llama-server is told.
+struct Launch {
+    const ModelView& model;
+    const Weights& weights;
+    Settings settings;
+    const Gpus& gpus;
+    Offload offload;
+
+    constexpr Error check() const {
+        if (gpus.count > max_gpus) return errors::more_than_16_gpus();
+        if (const Error error = check_placement(model, gpus, offload)) return error;
+        if (const Error error = kvsize::check(model, weights)) return error;
+        if (offload.overrides.size != 0 && offload.overrides.of_weights != weights.stored()) {
+            return errors::weights_are_another_models();
         }
-        const BlockCache cache = slots.context.block(slot);
-        (settings.offload_cache ? device : result.host).cache += cache.kv + cache.state;
-        result.kv += cache.kv;
-        result.state += cache.state;
-        has_layers[gpu] = has_layers[gpu] || on_gpu;
+        const Draft& draft = settings.draft;
+        if (settings.keys.empty() || settings.values.empty() || draft.keys.empty() || draft.values.empty()) {
+            return errors::precision_must_not_be_empty();
+        }
+        if (any_zero(value_of(settings.batch), value_of(settings.micro_batch), value_of(settings.slots))) {
+            return errors::setting_must_not_be_zero();
+        }
+        const Tokens context = settings.context != Tokens{0} ? settings.context : model.context;
+        if (any_above(max_setting, value_of(context), value_of(settings.slots), value_of(settings.speculation.tokens),
+                      value_of(settings.ngram_tokens))) {
+            return errors::setting_is_past_the_limit();
+        }
+        if (const Error error = check_devices(settings.projector_device, gpus)) return error;
+        if (draft.checkpoint == nullptr) return {};
+        if (draft.checkpoint->weights == nullptr) return errors::model_describes_only_its_cache();
+        if (const Error error = check_placement(draft.checkpoint->model, gpus, draft.offload)) return error;
+        return kvsize::check(draft.checkpoint->model, *draft.checkpoint->weights);
     }
-    (gpus.count != 0 && settings.offload_projector ? result.gpus[0] : result.host).weights += settings.projector;
+};
 
-    result.weights = result.host.weights;
-    result.compute = result.host.compute = slots.host_compute(gpus.count != 0);
-    const bool pipelined = gpus.count > 1 && largest_on_host == Bytes{0} && settings.offload_cache;
-    for (std::uint32_t i = 0; i < gpus.count; ++i) {
-        Device& device = result.gpus[i];
-        device.compute = slots.gpu_compute(i, has_layers[i], i == head_gpu, largest_on_host, pipelined);
-        result.weights += device.weights;
-        result.compute += device.compute;
-        if (device.total() != Bytes{0}) result.shortfall += device.total() + gpus.margin - gpus.memory[i];
+// Loads what llama-server loads, in its order.
+class Server {
+public:
+    constexpr Server(const Launch& launch, bool may_pipeline)
+        : launch_(launch), settings_(launch.settings), may_pipeline_(may_pipeline) {
+        const Context context(launch.model, settings_);
+        Loader target(context, launch.gpus, launch.offload, ledger_);
+        slot_context_ = Tokens{context.cells};
+        context_ = Tokens{context.cells * context.streams};
+        refuse(target.refusal());
+        if (!settings_.adapters.suit_the_model) refuse("an adapter is for another model");
+        target.load(launch.weights, uses_mtp(), settings_.adapters.weights);
+        const std::uint64_t drafted = greater(settings_.speculation.drafted(), value_of(settings_.ngram_tokens));
+        add_context(target, context, settings_.embeddings ? context.micro_batch : context.slots * (1 + drafted));
+        add_expert_cache(target.placement);
+        add_draft(target);
+        add_projector();
     }
-    return result;
+
+    constexpr Allocation allocation() const {
+        Allocation result;
+        result.refusal = refusal_;
+        result.context = context_;
+        result.slot_context = slot_context_;
+        result.kv = ledger_.kv;
+        result.state = ledger_.state;
+        result.on_disk = ledger_.on_disk;
+        result.host = ledger_.devices[on_host];
+        result.weights = result.host.weights + result.on_disk;
+        result.output = result.host.output;
+        result.compute = result.host.compute;
+        for (std::uint32_t i = 0; i < launch_.gpus.count; ++i) {
+            Device& gpu = result.gpus[i] = ledger_.devices[i];
+            if (gpu.total() != Bytes{0}) gpu.runtime = runtime_on(launch_.gpus.makers[i]).at(settings_.bound);
+            result.weights += gpu.weights;
+            result.compute += gpu.compute;
+            result.shortfall += gpu.total() + gpu.runtime - launch_.gpus.memory[i];
+        }
+        return result;
+    }
+
+    bool pipelined = false;
+
+private:
+    using Method = Speculation::Method;
+
+    constexpr bool uses_mtp() const { return settings_.speculation.method == Method::mtp; }
+
+    constexpr void refuse(const char* reason) {
+        if (refusal_ == nullptr) refusal_ = reason;
+    }
+
+    constexpr void add_context(Loader& loader, const Context& context, std::uint64_t outputs) {
+        refuse(context.refusal());
+        const bool pipelines = may_pipeline_ && loader.pipelines();
+        pipelined = pipelined || pipelines;
+        loader.add_context(context, outputs, pipelines);
+    }
+
+    constexpr void add_expert_cache(const Placement& placement) {
+        if (settings_.expert_cache == Bytes{0}) return;
+        const bool experts = launch_.model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; });
+        if (!experts || placement.count == 0 || placement.by_tensor) {
+            refuse("a cache of experts needs a model that has them, and GPUs that are split by layer");
+        }
+        placement.divide(settings_.expert_cache, {1024, 1, 0},
+                         [this](std::uint32_t gpu, Bytes part) { ledger_.devices[gpu].compute += part; });
+    }
+
+    // The draft has as many cells as the target, and cache types and a placement of its own.
+    constexpr void add_draft(Loader& target) {
+        const Draft& draft = settings_.draft;
+        const Method method = settings_.speculation.method;
+        if (!keeps_draft(launch_.model, settings_)) return;
+        Settings settings = settings_;
+        settings.context = context_;
+        settings.keys = draft.keys;
+        settings.values = draft.values;
+        settings.embeddings = false;
+        settings.expert_cache = Bytes{0};
+        settings.speculation = {};
+        if (draft.micro_batch != Tokens{0}) settings.micro_batch = draft.micro_batch;
+        const Part part = uses_mtp() ? Part::draft_layers : Part::trunk;
+        // A block draft samples all its positions in one pass.
+        const std::uint64_t outputs =
+            value_of(settings.slots) * (method == Method::dflash ? 1 + settings_.speculation.drafted() : 1);
+        if (draft.checkpoint == nullptr) {
+            add_context(target, Context(launch_.model, settings, part), outputs);
+            return;
+        }
+        Offload offload = draft.offload;
+        for (std::uint32_t i = 0; i < max_gpus; ++i) offload.split[i] = launch_.offload.split[i];
+        offload.mode = offload.devices.count == 1 ? SplitMode::layer : launch_.offload.mode;
+        if (!offload.devices.given) offload.devices = launch_.offload.devices;
+        const Context trunk(draft.checkpoint->model, settings);
+        Loader loader(trunk, launch_.gpus, offload, ledger_);
+        refuse(loader.refusal());
+        loader.load(*draft.checkpoint->weights, uses_mtp(), nullptr);
+        add_context(loader, Context(draft.checkpoint->model, settings, part), outputs);
+    }
+
+    // A projector goes to one device, whatever -ngl and -ts say.
+    constexpr void add_projector() {
+        if (settings_.projector == Bytes{0}) return;
+        const Devices& choice = settings_.projector_device.given ? settings_.projector_device : launch_.offload.devices;
+        const bool on_gpu = settings_.offload_projector && (choice.given ? choice.count : launch_.gpus.count) != 0;
+        Device& device = ledger_.devices[on_gpu ? choice.gpus[0] : on_host];
+        device.weights += settings_.projector;
+        device.compute += encoder_compute(settings_.encoder, settings_.flash_attention, settings_.bound);
+    }
+
+    const Launch& launch_;
+    const Settings& settings_;
+    bool may_pipeline_;
+    Ledger ledger_;
+    const char* refusal_ = nullptr;
+    Tokens context_{};
+    Tokens slot_context_{};
+};
+
+// Where the pipeline's buffers do not fit, llama.cpp tries again without it.
+constexpr Allocation checked_allocate(const Launch& launch) {
+    const Server server(launch, true);
+    const Allocation first_try = server.allocation();
+    const bool sized = launch.gpus.memory[0] != Bytes{0};
+    return server.pipelined && sized && first_try.shortfall != Bytes{0} ? Server(launch, false).allocation()
+                                                                        : first_try;
 }
 
 }  // namespace detail
 
-// `weights` should be a GGUF file's, or those of a gguf::Mix. With no GPUs, everything is on the host.
+// `weights` should be a GGUF file's, or those of a gguf::Mix. With no GPUs, everything is on the host. The settings are
+// taken as they stand: fit() says what --fit would first make of them.
 constexpr Result<Allocation> allocate(const ModelView& model, const Weights& weights, const Settings& settings = {},
                                       const Gpus& gpus = {}, const Offload& offload = {}) {
-    if (const Error error = detail::check_inputs(model, weights, settings, gpus, offload)) return error;
-    return detail::checked_allocate(model, weights, settings, gpus, offload);
+    const detail::Launch launch{model, weights, settings, gpus, offload};
+    if (const Error error = launch.check()) return error;
+    return detail::checked_allocate(launch);
+}
+
+constexpr Result<HostCaches> host_caches(const ModelView& model, const Settings& settings = {}) {
+    if (const Error error = detail::check_placement(model, {}, {})) return error;
+    if (settings.slots == Sequences{0} || settings.keys.empty() || settings.values.empty()) {
+        return errors::setting_must_not_be_zero();
+    }
+    const detail::SavedSequence saved = detail::saved_sequence(detail::Context(model, settings));
+    HostCaches caches{saved.checkpoint * settings.checkpoints * value_of(settings.slots), settings.prompt_cache};
+    if (saved.each_token != Bytes{0}) {
+        constexpr Bytes position_and_owner{12};
+        caches.prompt_tokens =
+            Tokens{value_of(caches.prompts - saved.checkpoint) / value_of(saved.each_token + position_and_owner)};
+    }
+    return caches;
 }
 
 }  // namespace llama_cpp

@@ -5,7 +5,6 @@
 
 #include "kvsize/engines/llama_cpp/families.hpp"
 #include "kvsize/engines/llama_cpp/settings.hpp"
-#include "kvsize/memory/cache_layout.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -16,28 +15,58 @@ inline constexpr std::uint64_t max_slots = 256;
 inline constexpr Bytes tensor_alignment{32};
 
 constexpr bool is_cache_type(const Precision& type) {
-    return type == f32 || type == f16 || type == bf16 || type == q8_0 || type == q5_1 || type == q5_0 || type == q4_1 ||
-           type == q4_0 || type == iq4_nl;
+    return type == f16 || type == q8_0 || type == q4_0 || type == f32 || type == bf16 || type == fp8 || type == q5_1 ||
+           type == q5_0 || type == q4_1 || type == iq4_nl;
 }
 
 struct BlockCache {
     Bytes kv{};
     Bytes state{};
+    Bytes rotations{};  // the Hadamard matrices through which a quantized cache is written and read
 };
 
-// The sizes that a context settles on, for a model and settings that have been checked.
+// What a context runs: a model's own layers, or its MTP layers alone.
+enum class Part : std::uint8_t { trunk, draft_layers };
+
+// The sizes that one llama_context settles on, for a model and settings that have been checked.
 class Context {
 public:
-    constexpr Context(const ModelView& model, const Settings& settings)
-        : family(family_of(model)), model_(model), settings_(settings) {
+    constexpr Context(const ModelView& of_model, const Settings& with_settings, Part of_part = Part::trunk)
+        : model(of_model),
+          settings(with_settings),
+          family(family_of(model)),
+          part(of_part),
+          slots(value_of(settings.slots)),
+          streams(settings.unified ? 1 : slots) {
         const std::uint64_t asked =
             value_of(settings.context != Tokens{0} ? settings.context : model.default_context());
         micro_batch = lesser(lesser(value_of(settings.micro_batch), value_of(settings.batch)), asked);
-        streams = settings.unified ? 1 : value_of(settings.slots);
         cells = round_up(round_up(asked, cell_padding) / streams, cell_padding);
         for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
             widest_value_ = greater(widest_value_, heads(model.kind(i)).value_row());
         }
+        // To take back rejected tokens, the state is kept as it was after each drafted one.
+        const Speculation& speculation = settings.speculation;
+        if (family.has(Quirk::state_rollback) &&
+            (speculation.method == Speculation::Method::mtp || speculation.uses_head())) {
+            state_copies += speculation.drafted();
+        }
+    }
+
+    // The blocks of the file that this context runs.
+    constexpr std::uint32_t first_block() const { return part == Part::trunk ? 0 : model.depth(); }
+    constexpr std::uint32_t end_block() const { return model.depth() + (part == Part::trunk ? 0 : model.draft_layers); }
+
+    // An MTP layer is like the last attention layer or, in a family with windows, like the last windowed one.
+    constexpr Layer draft_layer() const {
+        Layer found = model.layer(model.depth() - 1);
+        for (std::uint32_t i = 0; i < model.depth(); ++i) {
+            const Layer& layer = model.layer(i);
+            if (layer.attention && (windowed(layer) || !windowed(found))) found = layer;
+        }
+        if (found.attention.kind != Attention::Kind::heads) found.indexer = {};
+        found.compression = 0;
+        return found;
     }
 
     // The layer's attention as llama.cpp caches it.
@@ -52,70 +81,156 @@ public:
 
     constexpr bool windowed(const Layer& layer) const {
         return layer.retention.limited() &&
-               (family.has(Quirk::windows) || (family.has(Quirk::windows_at_64_layers) && model_.depth() == 64));
+               (family.has(Quirk::windows) || (family.has(Quirk::windows_at_64_layers) && model.depth() == 64));
+    }
+
+    constexpr std::uint64_t window_of(const Layer& layer) const {
+        return lesser(family.has(Quirk::fixed_chunk) ? 8192 : value_of(layer.retention.span), cells);
+    }
+
+    // Every slot has a stream of its own beside compressed attention, even where the cache is unified.
+    constexpr std::uint64_t streams_of(const Layer& layer) const {
+        return layer.attention.kind == Attention::Kind::tied_kv && part == Part::trunk ? slots : streams;
     }
 
     constexpr std::uint64_t cells_of(const Layer& layer) const {
-        if (!windowed(layer) || settings_.full_windows) return cells;
-        const std::uint64_t window =
-            family.has(Quirk::fixed_chunk) ? 8192 : lesser(value_of(layer.retention.span), cells);
+        if (!windowed(layer) || settings.full_windows) return cells;
         // One micro-batch is kept beyond the window, so that a batch never evicts what it attends to.
-        const std::uint64_t needed = window * (settings_.unified ? value_of(settings_.slots) : 1) + micro_batch;
-        return round_up(lesser(cells, needed), cell_padding);
+        return round_up(lesser(cells, window_of(layer) * (slots / streams_of(layer)) + micro_batch), cell_padding);
     }
 
-    // Blocks past the model's depth are draft layers.
-    constexpr BlockCache block(std::uint32_t index) const {
-        const bool draft = index >= model_.depth();
-        const Layer& layer = model_.layer(draft ? model_.depth() - 1 : index);
-        if (draft && !family.has(Quirk::draft_cache)) return {};
-        BlockCache cache;
-        if (family.has(Quirk::fixed_sharing) ? index < 20 : layer.owns_kv()) {
-            const Attention a = heads(layer);
-            // Without flash attention V is stored transposed, and every layer takes the widest row.
-            const std::uint64_t value_row =
-                settings_.flash_attention || a.value_row() == 0 ? a.value_row() : widest_value_;
-            const Bytes row = settings_.keys.bytes(a.key_row() + layer.indexer.dim) + settings_.values.bytes(value_row);
-            cache.kv = row * cells_of(layer) * streams;
+    constexpr std::uint64_t compressed_cells_of(const Layer& layer) const {
+        return layer.compression == 0 ? 0 : round_up(divide_up(cells, layer.compression), cell_padding);
+    }
+
+    constexpr bool owns_kv(std::uint32_t block, const Layer& layer) const {
+        return family.has(Quirk::fixed_sharing) ? block < 20 : layer.owns_kv();
+    }
+
+    // Without flash attention V is stored transposed, and every layer takes the widest row.
+    constexpr Bytes row_of(const Layer& layer) const {
+        const Attention a = heads(layer);
+        const bool padded = !settings.flash_attention && a.value_row() != 0;
+        return settings.keys.bytes(a.key_row()) + settings.values.bytes(padded ? widest_value_ : a.value_row());
+    }
+
+    constexpr Bytes index_row_of(const Layer& layer) const {
+        if (!layer.indexer) return Bytes{0};
+        if (family.has(Quirk::pooled_index_keys)) return settings.keys.bytes(2 * std::uint64_t{layer.indexer.dim});
+        // The index is an ordinary cache with one head, so outside MLA it has values too, which nothing reads.
+        const Attention& a = layer.attention;
+        return settings.keys.bytes(layer.indexer.dim) +
+               settings.values.bytes(a.kind == Attention::Kind::heads ? a.value_dim : 0);
+    }
+
+    // `copies` of what one sequence keeps whatever its length.
+    static constexpr Bytes state_of(const Layer& layer, std::uint64_t copies) {
+        const auto tensor = [copies](std::uint64_t elements) {
+            return round_up(f32.bytes(elements) * copies, tensor_alignment);
+        };
+        if (layer.compression != 0) {
+            // A value and a score for each token that waits to be pooled. Beside an indexer, the pools overlap.
+            const std::uint64_t overlap = layer.indexer ? 2 : 1;
+            const std::uint64_t row = overlap * (std::uint64_t{layer.attention.key_dim} + layer.indexer.dim);
+            return tensor(row * overlap * layer.compression) * 2;
         }
-        const std::uint64_t slots = value_of(settings_.slots);
-        cache.state = round_up(f32.bytes(layer.recurrent.conv_history()) * slots, tensor_alignment) +
-                      round_up(f32.bytes(layer.recurrent.state_elements()) * slots, tensor_alignment);
+        if (!layer.recurrent) return Bytes{0};
+        return tensor(layer.recurrent.conv_history()) + tensor(layer.recurrent.state_elements()) +
+               tensor(layer.ngrams.conv_history());
+    }
+
+    // For a layer that owns its keys and values.
+    constexpr BlockCache cache_of(const Layer& layer) const {
+        BlockCache cache;
+        cache.state = state_of(layer, slots * state_copies);
+        if (!layer.attention) return cache;
+        const Bytes row = row_of(layer);
+        const Bytes index_row = index_row_of(layer);
+        const Bytes stream = layer.compression == 0
+                                 ? (row + index_row) * cells_of(layer)
+                                 : row * cells_of(layer) + (row + index_row) * compressed_cells_of(layer);
+        cache.kv = stream * streams_of(layer);
+        const Attention a = heads(layer);
+        const std::uint64_t head = a.key_row() / a.kv_heads;
+        if (settings.keys.blocked() && head % 64 == 0) {
+            const std::uint64_t side = head & (~head + 1);  // the largest power of two that divides it
+            cache.rotations = f32.bytes(side * side);
+        }
+        if (settings.values.blocked() && a.value_row() != 0 && a.value_dim % 64 == 0) cache.rotations += 16_KiB;
         return cache;
     }
 
     // Why llama.cpp would not create this context, or null.
     constexpr const char* refusal() const {
-        const Precision& keys = settings_.keys;
-        const Precision& values = settings_.values;
+        const Precision& keys = settings.keys;
+        const Precision& values = settings.values;
         if (!is_cache_type(keys) || !is_cache_type(values)) return "llama-server does not offer this cache type";
-        if (value_of(settings_.slots) > max_slots) return "there can be at most 256 slots";
+        if (slots > max_slots) return "there can be at most 256 slots";
         if (cells == 0) return "the context is too short for this many slots";
-        if (values.blocked() && !settings_.flash_attention) return "a quantized V cache needs flash attention";
-        for (std::uint32_t i = 0; i < model_.kind_count(); ++i) {
-            const Attention a = heads(model_.kind(i));
-            const bool latent = a.kind == Attention::Kind::latent;
-            if (latent && keys != values) return "an MLA model needs the same type for K and V";
-            if (!keys.divides(settings_.flash_attention && !latent ? a.key_dim : a.key_row())) {
-                return "the K type's block size does not divide the head size";
-            }
-            if (!values.divides(latent ? a.latent_rank : a.value_dim)) {
-                return "the V type's block size does not divide the head size";
-            }
+        if (values.blocked() && !settings.flash_attention) return "a quantized V cache needs flash attention";
+        if (part == Part::draft_layers && model.draft_layers == 0) return "the model has no MTP layers";
+        for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
+            if (const char* reason = refusal_for(model.kind(i))) return reason;
         }
         return nullptr;
     }
 
+    const ModelView& model;
+    const Settings& settings;
     Family family;
-    std::uint64_t micro_batch = 0;
-    std::uint64_t streams = 0;
+    Part part;
+    std::uint64_t slots;
+    std::uint64_t streams;
     std::uint64_t cells = 0;  // in each stream
+    std::uint64_t micro_batch = 0;
+    std::uint64_t state_copies = 1;  // for each slot
 
 private:
-    const ModelView& model_;
-    const Settings& settings_;
+    constexpr const char* refusal_for(const Layer& layer) const {
+        const Precision& keys = settings.keys;
+        const Precision& values = settings.values;
+        const Attention a = heads(layer);
+        const bool latent = a.kind == Attention::Kind::latent;
+        const bool keys_only = latent || a.kind == Attention::Kind::tied_kv;
+        if (keys_only && keys != values) return "an MLA model needs the same type for K and V";
+        if ((keys_only || layer.indexer) && (keys == fp8 || values == fp8)) {
+            return "an FP8 cache does not work with MLA or sparse attention";
+        }
+        if (!keys.divides(settings.flash_attention && !latent ? a.key_dim : a.key_row())) {
+            return "the K type's block size does not divide the head size";
+        }
+        if (!values.divides(latent ? a.latent_rank : a.value_dim)) {
+            return "the V type's block size does not divide the head size";
+        }
+        return nullptr;
+    }
+
     std::uint64_t widest_value_ = 0;
 };
+
+// What llama-server copies to the host when it saves a sequence.
+struct SavedSequence {
+    Bytes each_token{};  // in the layers that keep every token
+    Bytes checkpoint{};  // the state and the windows, which cannot be wound back
+};
+
+constexpr SavedSequence saved_sequence(const Context& context) {
+    SavedSequence saved;
+    for (std::uint32_t block = 0; block < context.model.depth(); ++block) {
+        const Layer& layer = context.model.layer(block);
+        saved.checkpoint += Context::state_of(layer, 1);
+        if (!layer.attention || !context.owns_kv(block, layer)) continue;
+        const Bytes row = context.row_of(layer);
+        const Bytes indexed_row = row + context.index_row_of(layer);
+        if (layer.compression != 0) saved.each_token += divide_up(indexed_row, layer.compression);
+        if (!context.windowed(layer)) {
+            saved.each_token += indexed_row;
+        } else if (!context.settings.full_windows) {
+            saved.checkpoint += row * context.window_of(layer);
+        }
+    }
+    return saved;
+}
 
 }  // namespace llama_cpp::detail
 }  // namespace v0_2

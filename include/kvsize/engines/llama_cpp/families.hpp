@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kvsize/model/model.hpp"
+#include "kvsize/model/check.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -18,8 +18,10 @@ enum class Quirk : std::uint32_t {
     fixed_chunk = 1U << 2U,           // a chunk is 8192 tokens, whatever the file says
     fixed_sharing = 1U << 3U,         // layers share a cache from the 20th on, whatever the file says
     expanded_latent = 1U << 4U,       // MLA is cached as a key and a value for every head
-    head_copy = 1U << 5U,             // a tied head is a second copy on the host too, unless the file is mapped
-    draft_cache = 1U << 6U,           // draft layers get a cache even when they are not used
+    pooled_index_keys = 1U << 5U,     // the indexer keeps a pooled key beside each token's own
+    lazy_lookups = 1U << 6U,          // the per-layer embedding table can stay on disk
+    state_rollback = 1U << 7U,        // speculation keeps copies of the recurrent state
+    no_tensor_split = 1U << 8U,
 };
 
 constexpr Quirk operator|(Quirk a, Quirk b) {
@@ -39,67 +41,71 @@ inline constexpr Family families[] = {
     {"afmoe", Quirk::windows},
     {"apertus"},
     {"arcee"},
-    {"bamba"},
-    {"bitnet"},
+    {"bamba", Quirk::no_tensor_split},
+    {"bitnet", Quirk::no_tensor_split},
     {"bloom"},
     {"chatglm"},
     {"cohere"},
     {"cohere2", Quirk::windows},
-    {"deepseek_v2"},
-    {"deepseek_v3"},
-    {"deepseek_v32"},
+    {"deepseek_v2", Quirk::no_tensor_split},
+    {"deepseek_v3", Quirk::no_tensor_split},
+    {"deepseek_v32", Quirk::no_tensor_split},
+    {"deepseek_v4", Quirk::windows | Quirk::state_rollback},
     {"dots1"},
     {"exaone"},
     {"exaone4", Quirk::windows_at_64_layers},
     {"falcon"},
-    {"falcon_h1"},
-    {"falcon_mamba"},
+    {"falcon_h1", Quirk::no_tensor_split},
+    {"falcon_mamba", Quirk::no_tensor_split},
     {"gemma"},
     {"gemma2", Quirk::windows},
     {"gemma3", Quirk::windows},
-    {"gemma3n", Quirk::windows | Quirk::fixed_sharing | Quirk::head_copy},
-    {"gemma4", Quirk::windows | Quirk::head_copy},
+    {"gemma3n", Quirk::windows | Quirk::fixed_sharing | Quirk::no_tensor_split},
+    {"gemma4", Quirk::windows | Quirk::lazy_lookups},
     {"glm"},
     {"glm4"},
-    {"glm4_moe", Quirk::draft_cache},
-    {"glm4_moe_lite"},
-    {"glm_moe_dsa"},
+    {"glm4_moe"},
+    {"glm4_moe_lite", Quirk::no_tensor_split},
+    {"glm_moe_dsa", Quirk::no_tensor_split},
     {"gpt2"},
     {"gpt_bigcode"},
     {"gpt_neox"},
     {"gpt_oss", Quirk::windows},
     {"granite"},
     {"granitemoe"},
-    {"granitemoehybrid"},
+    {"granitemoehybrid", Quirk::no_tensor_split},
     {"hunyuan_v1_dense"},
     {"hy_v3"},
     {"internlm2"},
-    {"jamba"},
-    {"kimi_k2"},
-    {"kimi_linear"},
-    {"laguna", Quirk::windows},
-    {"lfm2", Quirk::windows},
-    {"lfm2_moe"},
+    {"jamba", Quirk::no_tensor_split},
+    {"kimi_k2", Quirk::no_tensor_split},
+    {"kimi_k3", Quirk::state_rollback | Quirk::no_tensor_split},
+    {"kimi_linear", Quirk::no_tensor_split},
+    {"laguna", Quirk::windows | Quirk::no_tensor_split},
+    {"lfm2", Quirk::windows | Quirk::state_rollback},
+    {"lfm2_moe", Quirk::state_rollback},
     {"llama"},
     {"llama4", Quirk::windows | Quirk::fixed_chunk},
-    {"mamba"},
-    {"mamba2"},
+    {"mamba", Quirk::no_tensor_split},
+    {"mamba2", Quirk::no_tensor_split},
     {"mimo_v2_flash", Quirk::windows},
-    {"minicpm3", Quirk::expanded_latent},
-    {"minimax_m2"},
+    {"minicpm3", Quirk::expanded_latent | Quirk::no_tensor_split},
+    {"minimax", Quirk::no_tensor_split},
+    {"minimax_m2", Quirk::no_tensor_split},
+    {"minimax_m3_vl", Quirk::no_tensor_split},
     {"ministral"},
     {"ministral3"},
     {"mistral"},
-    {"mistral4"},
+    {"mistral4", Quirk::no_tensor_split},
     {"mixtral"},
-    {"mpt"},
+    {"mpt", Quirk::no_tensor_split},
     {"nemotron"},
     {"nemotron-nas"},
-    {"nemotron_h"},
+    {"nemotron_h", Quirk::state_rollback | Quirk::no_tensor_split},
     {"olmo"},
-    {"olmo2"},
-    {"olmo3", Quirk::windows},
-    {"olmoe"},
+    {"olmo2", Quirk::no_tensor_split},
+    {"olmo3", Quirk::windows | Quirk::no_tensor_split},
+    {"olmoe", Quirk::no_tensor_split},
     {"phi"},
     {"phi3"},
     {"phimoe"},
@@ -109,12 +115,13 @@ inline constexpr Family families[] = {
     {"qwen2_moe"},
     {"qwen2_vl"},
     {"qwen3"},
-    {"qwen3_5"},
-    {"qwen3_5_moe"},
+    {"qwen3_5", Quirk::state_rollback},
+    {"qwen3_5_moe", Quirk::state_rollback},
     {"qwen3_moe"},
     {"qwen3_next"},
     {"qwen3_vl"},
     {"qwen3_vl_moe"},
+    {"qwen4_exp", Quirk::pooled_index_keys | Quirk::lazy_lookups | Quirk::state_rollback},
     {"smollm3"},
     {"solar_open"},
     {"stablelm"},
@@ -134,12 +141,13 @@ constexpr Error check_support(const ModelView& model) {
     if (model.has_family() && *family_of(model).name == '\0') return errors::engine_rule_for_this_model_is_not_known();
     const bool windows = model.any_layer([](const Layer& layer) { return layer.retention.limited(); });
     if (windows && !model.has_family()) return errors::engine_rule_depends_on_the_family();
-    const bool indexed = model.layer(0).indexer.dim != 0;
     const bool unknown_mechanism = model.any_layer([&](const Layer& layer) {
+        // Outside MLA, each family caches its index, its pools and its n-grams in a way of its own.
         const bool latent = layer.attention.kind == Attention::Kind::latent;
-        return layer.attention.kind == Attention::Kind::tied_kv || layer.recurrent.kind == Recurrent::Kind::lightning ||
-               layer.ngrams || layer.adapter_rank != 0 || layer.compression != 0 || layer.has(Trait::cross_attention) ||
-               (layer.indexer && !latent) || (layer.indexer.dim != 0) != indexed;
+        const bool by_family = (layer.indexer && !latent) || layer.compression != 0 || layer.ngrams ||
+                               layer.attention.kind == Attention::Kind::tied_kv;
+        return layer.adapter_rank != 0 || layer.has(Trait::cross_attention | Trait::uncached) ||
+               layer.caches_source() || (by_family && !model.has_family());
     });
     return unknown_mechanism ? errors::engine_rule_for_this_model_is_not_known() : Error{};
 }

@@ -1,4 +1,4 @@
-// The best offload, and the longest context, within llama.cpp's margin.
+// What --fit makes of a launch: the context and the offload that leave its margin free.
 #pragma once
 
 #include <cstdint>
@@ -10,111 +10,157 @@ inline namespace v0_2 {
 namespace llama_cpp {
 namespace detail {
 
-class OffloadSearch {
-public:
-    constexpr OffloadSearch(const ModelView& model, const Weights& weights, const Settings& settings, const Gpus& gpus,
-                            const Offload& given)
-        : slots(model, weights, settings),
-          model_(model),
-          weights_(weights),
-          settings_(settings),
-          gpus_(gpus),
-          given_(given) {
-        for (std::uint32_t slot = 0; slot < slots.head && settings.offload_cache; ++slot) {
-            const BlockCache cache = slots.context.block(slot);
-            cache_[slot] = cache.kv + cache.state;
+// --fit moves layers only where nothing about their place has been set.
+constexpr bool fit_places_layers(const Launch& launch) {
+    const Offload& offload = launch.offload;
+    return launch.settings.fit && launch.gpus.count != 0 && offload.gpu_layers == all_layers &&
+           offload.mode == SplitMode::layer && !offload.moves_tensors() &&
+           (launch.gpus.count == 1 || !offload.has_split());
+}
+
+// What --fit lets llama.cpp's own buffers take. The back end's share comes out of the margin.
+constexpr Bytes target_of(const Launch& launch, std::uint32_t gpu) {
+    const Gpus& gpus = launch.gpus;
+    const Bytes runtime = runtime_on(gpus.makers[gpu]).at(launch.settings.bound);
+    return gpus.memory[gpu] - greater(gpus.margin + gpus.extra_margin[gpu], runtime);
+}
+
+// --fit measures with the pipeline's buffers, although llama.cpp could do without them.
+constexpr Allocation measured(const Launch& launch) { return Server(launch, true).allocation(); }
+
+constexpr bool within_margins(const Launch& launch) {
+    const Allocation allocation = measured(launch);
+    for (std::uint32_t i = 0; i < launch.gpus.count; ++i) {
+        if (!fits(allocation.gpus[i].total(), target_of(launch, i))) return false;
+    }
+    return true;
+}
+
+// Fills the GPUs from the last, with slots from the head down, and writes their counts as the split.
+constexpr void pack(Launch& launch) {
+    const Placement placement(launch.model, launch.gpus, launch.offload);
+    float* const split = launch.offload.split;
+    std::uint64_t left = placement.offloaded;
+    for (std::uint32_t i = placement.count - 1; i > 0; --i) {
+        const auto holds = [&](std::uint64_t slots) {
+            split[i] = static_cast<float>(slots);
+            split[0] = static_cast<float>(left - slots);
+            const std::uint32_t gpu = placement.order[i];
+            return fits(measured(launch).gpus[gpu].total(), target_of(launch, gpu));
+        };
+        const std::uint64_t taken = largest(left, holds);
+        left -= taken;
+        split[i] = static_cast<float>(taken);
+        split[0] = static_cast<float>(left);
+    }
+}
+
+// Whether the launch is within the margins, as it is or, where it has no split, with one that this gives it.
+constexpr bool balance(Launch& launch) {
+    if (within_margins(launch)) return true;
+    const Placement placement(launch.model, launch.gpus, launch.offload);
+    if (placement.count < 2 || placement.by_tensor || launch.offload.has_split()) return false;
+    pack(launch);
+    return within_margins(launch);
+}
+
+// These counts with a split that fits, or no layers at all.
+constexpr Offload attempt(Launch launch, std::uint64_t gpu_layers, std::uint64_t cpu_moe) {
+    launch.offload.gpu_layers = field(gpu_layers);
+    launch.offload.cpu_moe = field(cpu_moe);
+    const Offload unsplit = launch.offload;
+    if (gpu_layers != 0 && balance(launch)) return launch.offload;
+    launch.offload = unsplit;
+    launch.offload.gpu_layers = 0;
+    return launch.offload;
+}
+
+constexpr Offload checked_best_offload(const Launch& launch) {
+    const std::uint32_t blocks = launch.model.depth() + launch.model.draft_layers;
+    const std::uint32_t all = blocks + 1;
+    std::uint32_t cpu_moe = lesser(launch.offload.cpu_moe, blocks);
+    if (const Offload whole = attempt(launch, all, cpu_moe); whole.gpu_layers != 0) return whole;
+
+    // From here some weights are on the host, and each step only frees memory, so both searches can bisect.
+    if (launch.model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; }) && cpu_moe < blocks) {
+        const std::uint64_t steps =
+            largest(blocks - cpu_moe, [&](std::uint64_t n) { return attempt(launch, all, all - n).gpu_layers != 0; });
+        if (steps != 0) return attempt(launch, all, all - steps);
+        cpu_moe = blocks;
+    }
+    const auto holds = [&](std::uint64_t layers) { return attempt(launch, layers, cpu_moe).gpu_layers != 0; };
+    return attempt(launch, largest(all - 1, holds), cpu_moe);
+}
+
+constexpr std::uint64_t streams_of(const Settings& settings) { return settings.unified ? 1 : value_of(settings.slots); }
+
+// --fit looks only at the sums over the GPUs, and interpolates between the shortest and the longest context.
+constexpr Tokens checked_fitted_context(Launch launch) {
+    const Settings& settings = launch.settings;
+    const std::uint64_t streams = streams_of(settings);
+    const std::uint64_t most =
+        lesser(saturating_multiply(value_of(launch.model.default_context()), streams), max_setting);
+    const std::uint64_t least = saturating_multiply(value_of(settings.least_fitted_context), streams);
+    const Placement placement(launch.model, launch.gpus, launch.offload);
+    if (least >= most || placement.count == 0) return Tokens{most};
+
+    const auto sum_at = [&](std::uint64_t context) {
+        launch.settings.context = Tokens{context};
+        const Allocation allocation = measured(launch);
+        Device sum;
+        for (std::uint32_t i = 0; i < placement.count; ++i) {
+            const Device& gpu = allocation.gpus[placement.order[i]];
+            sum.weights += gpu.weights;
+            sum.cache += gpu.total() - gpu.weights;
         }
+        return sum;
+    };
+    Bytes target{};
+    for (std::uint32_t i = 0; i < placement.count; ++i) target += target_of(launch, placement.order[i]);
+    const Device longest = sum_at(most);
+    if (fits(longest.total(), target)) return Tokens{most};
+    if (placement.count > 1 && placement.offloaded != 0) {
+        // It allows for half a layer to be wasted on each GPU, or for half a matrix of experts.
+        const bool experts = launch.model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; });
+        const Bytes layer = divide_up(longest.weights, lesser(placement.offloaded, launch.model.depth()));
+        target = target - divide_up(layer * (placement.count + 1), experts ? 6 : 2);
     }
-
-    // These counts with a split that fits, or no layers at all.
-    constexpr Offload attempt(std::uint32_t gpu_layers, std::uint32_t cpu_moe) const {
-        Offload offload = given_;
-        offload.gpu_layers = gpu_layers;
-        offload.cpu_moe = cpu_moe;
-        const bool free_split = gpus_.count > 1 && !given_.has_split();
-        if (fits(offload) || (free_split && pack(offload) && fits(offload))) return offload;
-        offload.gpu_layers = 0;
-        return offload;
-    }
-
-    Slots slots;
-
-private:
-    constexpr bool fits(const Offload& offload) const {
-        return checked_allocate(model_, weights_, settings_, gpus_, offload).shortfall == Bytes{0};
-    }
-
-    // Fills the GPUs from the last, with slots from the head down, and writes their counts as the split.
-    constexpr bool pack(Offload& offload) const {
-        const std::uint32_t first = slots.head + 1 - offload.gpu_layers;
-        Bytes largest_on_host{};
-        for (std::uint32_t slot = 0; slot < slots.head; ++slot) {
-            const Bytes experts = slot < offload.cpu_moe ? slots.experts(slot) : Bytes{0};
-            largest_on_host = greater(largest_on_host, slot < first ? slots.weights(slot, false) : experts);
-        }
-        const bool pipelined = largest_on_host == Bytes{0} && settings_.offload_cache;
-        std::uint32_t end = slots.head + 1;
-        for (std::uint32_t gpu = gpus_.count; gpu-- > 0;) {
-            const bool has_head = end == slots.head + 1;
-            Bytes used = gpus_.margin + (gpu == 0 && settings_.offload_projector ? settings_.projector : Bytes{0});
-            for (; end > first; --end, offload.split[gpu] += 1) {
-                const std::uint32_t slot = end - 1;
-                used += slots.weights(slot, true) - (slot < offload.cpu_moe ? slots.experts(slot) : Bytes{0}) +
-                        cache_[slot];
-                if (used + slots.gpu_compute(gpu, slot != slots.head, has_head, largest_on_host, pipelined) >
-                    gpus_.memory[gpu]) {
-                    break;
-                }
-            }
-        }
-        return end == first;
-    }
-
-    const ModelView& model_;
-    const Weights& weights_;
-    const Settings& settings_;
-    const Gpus& gpus_;
-    Offload given_;
-    Bytes cache_[max_layers + 1] = {};
-};
+    const Bytes shortest = sum_at(greater<std::uint64_t>(least, 1)).total();
+    if (target <= shortest) return Tokens{greater(least, cell_padding * streams)};
+    const double share =
+        static_cast<double>(value_of(target - shortest)) / static_cast<double>(value_of(longest.total() - shortest));
+    const std::uint64_t context = least + static_cast<std::uint64_t>(static_cast<double>(most - least) * share);
+    return Tokens{greater(context - context % (cell_padding * streams), greater(least, cell_padding * streams))};
+}
 
 }  // namespace detail
 
-// The placement that keeps the most on the GPUs: experts leave first, and then whole layers. A split in `given` is
-// kept, and its cpu_moe is the least to use. `gpu_layers` is 0 if not even the head fits.
+// The placement that keeps the most on the GPUs, within the margin: experts leave first, and then whole layers. A split
+// in `given` is kept, and its cpu_moe is the least to use. `gpu_layers` is 0 if not even the head fits.
 constexpr Result<Offload> best_offload(const ModelView& model, const Weights& weights, const Settings& settings,
                                        const Gpus& gpus, const Offload& given = {}) {
-    if (const Error error = detail::check_inputs(model, weights, settings, gpus, given)) return error;
+    const detail::Launch launch{model, weights, settings, gpus, given};
+    if (const Error error = launch.check()) return error;
     if (gpus.count == 0) return errors::setting_must_not_be_zero();
-    const detail::OffloadSearch search(model, weights, settings, gpus, given);
-    const std::uint32_t all = search.slots.head + 1;
-    std::uint32_t cpu_moe = detail::lesser(given.cpu_moe, model.depth());
-    if (const Offload whole = search.attempt(all, cpu_moe); whole.gpu_layers != 0) return whole;
-
-    // From here some weights are on the host, and each step only frees memory, so both searches can bisect.
-    if (model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; }) && cpu_moe < model.depth()) {
-        const std::uint64_t steps = detail::largest(model.depth() - cpu_moe, [&](std::uint64_t n) {
-            return search.attempt(all, model.depth() + 1 - detail::field(n)).gpu_layers != 0;
-        });
-        if (steps != 0) return search.attempt(all, model.depth() + 1 - detail::field(steps));
-        cpu_moe = model.depth();
-    }
-    const std::uint64_t layers = detail::largest(
-        all - 1, [&](std::uint64_t n) { return search.attempt(detail::field(n), cpu_moe).gpu_layers != 0; });
-    return search.attempt(detail::field(layers), cpu_moe);
+    return detail::checked_best_offload(launch);
 }
 
-// The longest -c that fits with this offload, up to the trained context in every slot; 0 if none does.
-constexpr Result<Tokens> max_context(const ModelView& model, const Weights& weights, Settings settings,
+// The longest -c that fits with this offload, up to the trained context in every slot; 0 if none does. Where --fit
+// would place the layers, it is the longest with which --fit keeps them all on the GPUs, by a split of its own choice.
+constexpr Result<Tokens> max_context(const ModelView& model, const Weights& weights, const Settings& settings,
                                      const Gpus& gpus, const Offload& offload = {}) {
-    if (const Error error = detail::check_inputs(model, weights, settings, gpus, offload)) return error;
-    const std::uint64_t streams = settings.unified ? 1 : value_of(settings.slots);
+    const detail::Launch launch{model, weights, settings, gpus, offload};
+    if (const Error error = launch.check()) return error;
+    const bool fitted = detail::fit_places_layers(launch);
+    const std::uint64_t streams = detail::streams_of(settings);
     const std::uint64_t step = detail::cell_padding * streams;
     const std::uint64_t limit =
         detail::lesser(detail::saturating_multiply(value_of(model.default_context()), streams), detail::max_setting);
     const auto fits = [&](std::uint64_t context) {
-        settings.context = Tokens{detail::lesser(context, limit)};
-        return detail::checked_allocate(model, weights, settings, gpus, offload).fits();
+        detail::Launch trial = launch;
+        trial.settings.context = Tokens{detail::lesser(context, limit)};
+        return fitted ? detail::balance(trial) && detail::measured(trial).starts()
+                      : detail::checked_allocate(trial).fits();
     };
     std::uint64_t longest =
         step * detail::largest(detail::divide_up(limit, step), [&](std::uint64_t steps) { return fits(steps * step); });
@@ -125,13 +171,31 @@ constexpr Result<Tokens> max_context(const ModelView& model, const Weights& weig
     return Tokens{detail::lesser(longest, limit)};
 }
 
-// What --fit makes of an unset context: the trained one, cut to what fits with all layers offloaded, but not below
-// 4096.
+// What --fit makes of an unset context: the trained one in every stream, cut to fit, but not below
+// `least_fitted_context`.
 constexpr Result<Tokens> fitted_context(const ModelView& model, const Weights& weights, const Settings& settings,
                                         const Gpus& gpus, const Offload& offload = {}) {
-    const Result<Tokens> longest = max_context(model, weights, settings, gpus, offload);
-    if (!longest) return longest;
-    return detail::lesser(model.default_context(), detail::greater(*longest, Tokens{4096}));
+    const detail::Launch launch{model, weights, settings, gpus, offload};
+    if (const Error error = launch.check()) return error;
+    return detail::checked_fitted_context(launch);
+}
+
+struct Fitted {
+    Tokens context{};
+    Offload offload;
+};
+
+// The context and the offload that llama-server starts with. --fit settles each only if it is unset.
+constexpr Result<Fitted> fit(const ModelView& model, const Weights& weights, const Settings& settings, const Gpus& gpus,
+                             const Offload& offload = {}) {
+    detail::Launch launch{model, weights, settings, gpus, offload};
+    if (const Error error = launch.check()) return error;
+    Tokens& context = launch.settings.context;
+    if (context == Tokens{0}) {
+        const bool acts = settings.fit && offload.mode != SplitMode::tensor;
+        context = acts ? detail::checked_fitted_context(launch) : model.default_context();
+    }
+    return Fitted{context, detail::fit_places_layers(launch) ? detail::checked_best_offload(launch) : offload};
 }
 
 }  // namespace llama_cpp
