@@ -52,10 +52,16 @@ TEST_CASE("each method's layout") {
         {R"({"quant_method": "bitsandbytes", "load_in_4bit": true})", elements / 2 + elements / 64 * 4 + 160, true},
         {R"({"quant_method": "bitsandbytes", "bnb_4bit_use_double_quant": true})", elements / 2 + 1024 + 32 + 1280,
          true},
+        {R"({"load_in_8bit": true})", elements + side * 4 + 1, false},
+        {R"({"quant_method": "auto-round", "bits": 2, "group_size": 64})", elements / 4 + elements / 64 * 18 / 8, true},
+        {R"({"quant_method": "auto-round", "bits": 4, "group_size": 32, "data_type": "mx_fp"})", elements / 32 * 17,
+         true},
+        {R"({"quant_method": "quark", "global_quant_config": {"weight": {"dtype": "fp4", "qscheme": "per_group", "group_size": 32}}})",
+         elements / 32 * 17, true},
         {R"({"quant_method": "bitnet"})", elements / 4 + 2, false},
         {R"({"quant_method": "modelopt", "quant_algo": "NVFP4"})", elements / 2 + elements / 16 + 8, true},
         {compressed(R"({"num_bits": 8, "type": "float", "strategy": "tensor"})"), elements + 6, false},
-        {compressed(R"({"num_bits": 8, "type": "int", "strategy": "channel"})"), elements + side * 4, true},
+        {compressed(R"({"num_bits": 8, "type": "int", "strategy": "channel"})"), elements + side * 2, true},
         {compressed(R"({"num_bits": 4, "type": "int", "group_size": 32})"), elements / 2 + elements / 32 * 2 + 16,
          true},
         {compressed(R"({"num_bits": 4, "type": "float", "group_size": 32})"), elements / 32 * 17, true}};
@@ -64,6 +70,7 @@ TEST_CASE("each method's layout") {
         const ModelFile file = declared(c.config);
         CHECK(loaded(file) == with_packed(14, c.each));
         CHECK(file.weights.value_or(Weights{}).estimated == c.estimated);
+        CHECK(file.packing.bytes({Role::query, Section::text, 0, side, side}) == Bytes{c.each});
         CHECK(must(cache_layout(file.model)).bytes_per_token() == 2_KiB);
     }
 }
@@ -77,26 +84,104 @@ TEST_CASE("MLX packs the embedding and the head too, and takes exceptions") {
         with_packed(15, four_bits) + elements / 2);
 }
 
-TEST_CASE("modules left unquantized, by name, glob and regular expression") {
+TEST_CASE("compressed-tensors ignores whole paths and regular expressions, and not parents or leaves") {
     const std::pair<const char*, std::uint64_t> cases[] = {
-        {R"("lm_head")", 0},
-        {R"("mlp.gate")", 0},
-        {R"("model.visual.blocks.0.attn.qkv", "mtp.layers.0*", "model.layers.2.mlp.up_proj")", 0},
+        {R"("mlp.gate", "down_proj", "model.layers.0.self_attn", "model.layers.1")", 0},
+        {R"("model.visual.blocks.0.attn.qkv", "re:mtp.*", "model.layers.2.mlp.up_proj")", 0},
+        {R"("model.layers.1.self_attn.q_proj")", 1},
         {R"("model.language_model.layers.1.self_attn.q_proj")", 1},
-        {R"("self_attn")", 8},
-        {R"("model.layers.0.")", 7},
-        {R"("model.layers.1*")", 7},
-        {R"("model.layers.*.mlp")", 6},
-        {R"("model.layers.0.self_attn*")", 4},
+        {R"("re:mlp")", 0},
+        {R"("re:model.layers.1")", 7},
+        {R"("re:^(?!.*mlp).*")", 8},
         {R"("re:.*mlp\\.(gate|up)_proj.*")", 4},
         {R"("re:model\\.layers\\.[1-5]\\..*o_proj$")", 1},
-        {R"("re:.*layers\\.\\d+\\.mlp\\.down_proj$")", 2}};
+        {R"("re:.*layers\\.\\d\\.mlp\\.down_proj$")", 2}};
     for (const auto& c : cases) {
         CAPTURE(std::string(c.first));
         const std::string config = compressed(R"({"num_bits": 8, "type": "float"})",
                                               std::string(R"(, "ignore": ["lm_head", )") + c.first + "]");
         CHECK(loaded(declared(config)) == with_packed(14 - c.second, elements + 6));
     }
+}
+
+TEST_CASE("compressed-tensors takes a name before a regular expression, and the first of those in the alphabet") {
+    const ModelFile file = declared(R"({"quant_method": "compressed-tensors", "ignore": ["lm_head"], "config_groups": {
+        "a": {"targets": ["Linear", "re:model.*mlp"], "weights": {"num_bits": 4, "type": "float", "group_size": 32}},
+        "b": {"targets": ["re:.*up_proj$", "re:.*layers.7.*"], "weights": {"num_bits": 8, "type": "float", "group_size": 32}},
+        "c": {"targets": ["model.layers.0.mlp.up_proj"], "weights": {"num_bits": 8, "type": "float"}}}})");
+    CHECK(loaded(file) == with_packed(14, 0) + 12 * (elements / 32 * 17) + elements / 32 * 33 + (elements + 6));
+    CHECK(file.format == "mxfp4+mxfp8+fp8");
+}
+
+TEST_CASE("each quantizer's way of leaving modules alone") {
+    struct Case {
+        std::string opening;
+        std::uint64_t each;
+        const char* patterns;
+        std::uint64_t packed;
+    };
+    const std::string tiles = R"({"quant_method": "fp8", "weight_block_size": [128, 128], "modules_to_not_convert": [)";
+    const std::string modelopt = R"({"quant_algo": "FP8", "exclude_modules": [)";
+    const std::string quark = R"({"quant_method": "quark", "global_quant_config": {"weight": {"dtype": "fp8_e4m3",
+        "qscheme": "per_channel"}}, "exclude": [)";
+    const std::string bnb = R"({"quant_method": "bitsandbytes", "load_in_8bit": true, "llm_int8_skip_modules": [)";
+    const Case cases[] = {{tiles, elements + 16, R"("gate", "model.layers.0.mlp.gate", "lm_head")", 14},
+                          {tiles, elements + 16, R"("self_attn")", 6},
+                          {tiles, elements + 16, R"("model.layers.0.")", 7},
+                          {tiles, elements + 16, R"("model.layers.*.mlp")", 8},
+                          {tiles, elements + 16, R"("model.layers.*.mlp.gate")", 14},
+                          {modelopt, elements + 8, R"("model.layers.1*")", 7},
+                          {modelopt, elements + 8, R"("*.self_attn.[!q]_proj")", 8},
+                          {quark, elements + side * 4, R"("lm_head", "model.layers.0.mlp", "*down_proj")", 12},
+                          {quark, elements + side * 4, R"("*down_proj")", 13},
+                          {bnb, elements + side * 4 + 1, R"("lm_head", "model.layers.1.mlp")", 11},
+                          {bnb, elements + side * 4 + 1, R"("model.layers.1.mlp")", 12}};
+    for (const Case& c : cases) {
+        CAPTURE(c.opening + c.patterns);
+        CHECK(loaded(declared(c.opening + c.patterns + "]}")) == with_packed(c.packed, c.each));
+    }
+}
+
+TEST_CASE("GPTQ's dynamic takes the first pattern in the file that matches") {
+    constexpr std::uint64_t four_bits = elements / 2 + groups_of_128 * 5 / 2 + side * 4;
+    constexpr std::uint64_t eight_bits = elements + groups_of_128 * 3 + side * 4;
+    const std::string skip = R"("-:.*attn.*": {})";
+    const std::string widen = R"("+:.*layers\\.1\\..*": {"bits": 8})";
+    const auto with = [](const std::string& first, const std::string& second) {
+        return loaded(declared(R"({"quant_method": "gptq", "bits": 4, "dynamic": {"lm_head": {}, )" + first + "," +
+                               second + "}}"));
+    };
+    CHECK(with(skip, widen) == with_packed(6, 0) + 3 * four_bits + 3 * eight_bits);
+    CHECK(with(widen, skip) == with_packed(10, 0) + 3 * four_bits + 7 * eight_bits);
+    CHECK(
+        loaded(declared(
+            R"({"quant_method": "gptq", "modules_in_block_to_quantize": [["mlp.up_proj"], ["self_attn.o_proj"]]})")) ==
+        with_packed(4, four_bits));
+}
+
+TEST_CASE("AutoRound's blocks and exceptions, and Quark's") {
+    constexpr std::uint64_t four_bits = elements / 2 + groups_of_128 * 5 / 2;
+    CHECK(loaded(declared(R"({"quant_method": "auto-round", "bits": 4, "block_name_to_quantize": "model.layers",
+        "extra_config": {"self_attn.*": {"bits": 16}, "model.layers.0.self_attn.o_proj": {"bits": 8}, "lm_head": {}}})")) ==
+          with_packed(8, 0) + 7 * four_bits + elements + groups_of_128 * 3);
+    CHECK(loaded(declared(R"({"quant_method": "quark", "exclude": ["lm_head"],
+        "global_quant_config": {"weight": {"dtype": "fp4", "qscheme": "per_group", "group_size": 32}},
+        "layer_quant_config": {"*self_attn*": {"weight": {"dtype": "fp8_e4m3", "qscheme": "per_channel"}}}})")) ==
+          with_packed(14, 0) + 6 * (elements / 32 * 17) + 8 * (elements + side * 4));
+}
+
+TEST_CASE("patterns are matched against the family's own module paths") {
+    const auto experts_of = [](const std::string& family, const std::string& exclusions) {
+        const ModelFile file = declared(R"({"quant_algo": "FP8", "ignore": [)" + exclusions + "]}", family);
+        return value_of(file.weights.value_or(Weights{}).layers[0].experts);
+    };
+    const std::string gemma = R"(, "model_type": "gemma4_text", "enable_moe_block": true, "num_experts": 2,
+        "top_k_experts": 1, "moe_intermediate_size": 256)";
+    const std::string qwen =
+        R"(, "model_type": "qwen3_moe", "num_experts": 2, "num_experts_per_tok": 1, "moe_intermediate_size": 256)";
+    CHECK(experts_of(gemma, R"("model.layers.0.mlp*")") == 6 * (elements + 8));  // its experts are beside its MLP
+    CHECK(experts_of(qwen, R"("model.layers.0.mlp*")") == 6 * plain);
+    CHECK(experts_of(qwen, R"("model.layers.0.mlp.experts.1.*")") == 3 * plain + 3 * (elements + 8));
 }
 
 TEST_CASE("compressed-tensors packs the head unless it is listed, and AWQ matches parts of names") {
@@ -120,18 +205,30 @@ TEST_CASE("a pattern for the MLP does not reach the experts") {
     CHECK(loaded(declared(compressed(eight_bits, R"(, "ignore": ["lm_head", "re:.*mlp\\.(gate|up|down)_proj.*"])"),
                           experts)) == all);
     CHECK(loaded(declared(compressed(eight_bits, both), experts)) == all + 2 * (elements - 6));
-    CHECK_FALSE(
-        declared(compressed(eight_bits, R"(, "ignore": ["model.layers.0.mlp.experts.1.w2"])"), experts).weights);
+    CHECK(loaded(declared(
+              compressed(eight_bits, R"(, "ignore": ["lm_head", "model.layers.0.block_sparse_moe.experts.1.w2"])"),
+              experts)) == all + (elements - 6));
 }
 
 TEST_CASE("what is not understood makes the weights unknown, and leaves the cache") {
-    for (const std::string& config :
-         {std::string(R"({"quant_method": "aqlm"})"), std::string(R"({"quant_method": "awq", "bits": 0})"),
-          std::string(R"({"quant_method": "gptq", "dynamic": {"-:.*": {}}})"),
-          compressed(R"({"num_bits": 8})", R"(, "ignore": ["re:(a+)+b"])")}) {
-        const ModelFile file = declared(config);
+    std::string many = R"("re:a")";
+    for (int i = 0; i < 2048; ++i) many += R"(, "re:a")";
+    const std::pair<std::string, const char*> cases[] = {
+        {R"({"quant_method": "aqlm"})", "'aqlm' is not one"},
+        {R"({"quant_method": "awq", "bits": 0})", "0 for a bit count"},
+        {R"({"quant_method": "gptq", "dynamic": {"-:.*": {}}})", "no module quantized"},
+        {R"({"quant_method": "gptq", "dynamic": {"+:.*ffn.*": {"bits": 8}}})", "matches no module"},
+        {R"({"bits": 4, "model.layers.0.ffn.w1": {"bits": 8}})", "matches no module"},
+        {R"({"quant_algo": "FP8", "ignore": ["model.layers.0.attn*"]})", "matches no module"},
+        {R"({"quant_method": "compressed-tensors", "config_groups": {}})", "no module quantized"},
+        {compressed(R"({"num_bits": 8})", R"(, "ignore": ["re:(a"])"), "not a valid regular expression"},
+        {compressed(R"({"num_bits": 8})", R"(, "ignore": ["re:(.+)+!"])"), "too long"},
+        {compressed(R"({"num_bits": 8})", R"(, "ignore": [)" + many + "]"), "past the limit"}};
+    for (const auto& c : cases) {
+        CAPTURE(std::string(c.second));
+        const ModelFile file = declared(c.first);
         CHECK_FALSE(file.weights);
-        CHECK(file.weight_notes.size() == 1);
+        CHECK(file.weight_notes.at(0).find(c.second) != std::string::npos);
         CHECK(must(cache_layout(file.model)).bytes_per_token() == 2_KiB);
     }
 }
@@ -147,4 +244,29 @@ TEST_CASE("hf_quant_config.json in a model folder is followed") {
     CHECK(loaded(file) == with_packed(2, elements + 8));
     CHECK(file.cache == fp8);
     CHECK(file.weight_notes.back().find("no safetensors") != std::string::npos);
+}
+
+TEST_CASE("a quantizer's file beside config.json is followed, also where config.json itself is named") {
+    constexpr std::uint64_t awq_size = elements / 2 + groups_of_128 * 5 / 2;
+    const auto beside = [](const std::string& config, const char* name, const char* settings) {
+        const TemporaryFolder folder;
+        folder.write(name, settings);
+        return loaded(must(load_model(folder.write("config.json", square_model(config)))));
+    };
+    CHECK(beside("", "quantize_config.json", R"({"bits": 4, "group_size": 128})") ==
+          with_packed(14, awq_size + side * 4));
+    CHECK(beside("", "quant_config.json", R"({"w_bit": 4, "q_group_size": 128})") == with_packed(14, awq_size));
+    CHECK(beside(R"(, "quantization_config": {"quant_method": "gptq", "bits": 4})", "quantize_config.json",
+                 R"({"bits": 4, "dynamic": {"-:.*mlp": {}}})") == with_packed(8, awq_size + side * 4));
+}
+
+TEST_CASE("the cache type that a checkpoint asks for") {
+    CHECK(declared(R"({"quant_algo": "NVFP4", "kv_cache_scheme": "FP8"})").cache == fp8);
+    CHECK(declared(R"({"quant_algo": "NVFP4", "kv_cache_quant_algo": "NVFP4"})").cache == nvfp4);
+    CHECK(declared(R"({"quant_algo": "NVFP4"})").cache.empty());
+    const ModelFile only_cache =
+        declared(R"({"quant_method": "compressed-tensors", "kv_cache_scheme": {"num_bits": 8, "type": "float"}})");
+    CHECK(only_cache.cache == fp8);
+    CHECK_FALSE(only_cache.quantized);
+    CHECK(loaded(only_cache) == with_packed(0, 0));
 }

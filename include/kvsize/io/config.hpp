@@ -117,7 +117,7 @@ inline std::vector<std::string_view> family_names() {
 }
 
 inline Loaded<ModelFile> read_config(ByteSource& source, const LoadOptions& options = {}) {
-    const Loaded<detail::Json> root = detail::read_json_object(source);
+    const Loaded<detail::Json> root = detail::read_config_object(source);
     if (!root) return root.error();
     return detail::read_config(*root, detail::Json(), options);
 }

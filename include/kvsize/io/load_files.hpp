@@ -19,7 +19,7 @@ namespace detail {
 inline Loaded<Json> read_side_file(const Listing& files, const std::string& folder) {
     for (const char* name :
          {"hf_quant_config.json", "quantize_config.json", "quant_config.json", "quantization_config.json"}) {
-        if (files.has(folder + name)) return files.read(folder + name, read_json_object);
+        if (files.has(folder + name)) return files.read(folder + name, read_config_object);
     }
     return Json();
 }
@@ -30,7 +30,8 @@ inline Loaded<ModelFile> config_among(const Listing& files, const std::string& n
     const std::string folder = folder_part(name);
     // A config of another name can be one of many in its folder.
     const bool has_folder = lower_case(name.substr(folder.size())) == "config.json";
-    const Loaded<Json> side_file = has_folder ? read_side_file(files, folder) : Loaded<Json>(Json());
+    const Loaded<Json> side_file =
+        has_folder && has_use_for_side_file(root) ? read_side_file(files, folder) : Loaded<Json>(Json());
     if (!side_file) return side_file.error();
     Loaded<ModelFile> file = read_config(root, *side_file, options);
     if (!file) return files.error_in(name, file.error());
@@ -38,7 +39,7 @@ inline Loaded<ModelFile> config_among(const Listing& files, const std::string& n
 }
 
 inline Loaded<ModelFile> load_config(const Listing& files, const std::string& name, const LoadOptions& options) {
-    const Loaded<Json> root = files.read(name, read_json_object);
+    const Loaded<Json> root = files.read(name, read_config_object);
     if (!root) return root.error();
     return config_among(files, name, *root, options);
 }

@@ -57,9 +57,9 @@ inline std::string lower_case(std::string_view text) {
     return lower;
 }
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_word_character(char c) {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    return is_decimal_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
 inline bool has_extension(std::string_view name, std::string_view lower_case_extension) {

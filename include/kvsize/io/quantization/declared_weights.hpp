@@ -1,8 +1,17 @@
 // The weights that a config.json declares, for a model whose weight files are not at hand.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "kvsize/io/config/levels.hpp"
-#include "kvsize/io/quantization/quantization.hpp"
+#include "kvsize/io/quantization/auto_round.hpp"
+#include "kvsize/io/quantization/compressed_tensors.hpp"
+#include "kvsize/io/quantization/gptq_awq.hpp"
+#include "kvsize/io/quantization/mlx.hpp"
+#include "kvsize/io/quantization/quark.hpp"
+#include "kvsize/io/quantization/transformers_methods.hpp"
+#include "kvsize/io/quantization/weigher.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -11,34 +20,119 @@ namespace detail {
 // What engines load unless told otherwise.
 inline Precision loaded_dtype(const ModelFile& file) { return file.dtype == f16 ? f16 : bf16; }
 
-// `side_file` is ModelOpt's hf_quant_config.json, or null.
-inline void read_declared_weights(const Json& root, const Json& side_file, ModelFile& file) {
-    const Json* declared = &either_level(root, "quantization_config");
-    if (member(root, "quantization").is_object()) declared = &member(root, "quantization");  // MLX
-    if (declared->empty()) declared = &either_level(root, "compression_config");
-    if (declared->empty()) declared = &side_file;
-    if (member(*declared, "quantization").is_object()) declared = &member(*declared, "quantization");
+inline const Json& without_wrapper(const Json& config) {
+    return member(config, "quantization").is_object() ? member(config, "quantization") : config;
+}
 
-    if (asks_for_fp8_cache(*declared)) file.cache = fp8;
-    file.quantized = !declared->empty();
-    file.format = loaded_dtype(file).name;
+// Empty if config.json declares none.
+inline const Json& quantization_config_of(const Json& root) {
+    if (member(root, "quantization").is_object()) return member(root, "quantization");  // MLX
+    const Json& declared = either_level(root, "quantization_config");
+    return without_wrapper(declared.empty() ? either_level(root, "compression_config") : declared);
+}
+
+// Older configs and side files do not name their method, so their keys tell it.
+inline std::string method_of(const Json& config, bool is_side_file = false) {
+    const std::string named = lower_case(text_of(member(config, "quant_method")));
+    if (starts_with(named, "modelopt")) return "modelopt";
+    if (!named.empty()) return named;
+    if (config.contains("quant_algo") || config.contains("kv_cache_quant_algo")) return "modelopt";
+    if (config.contains("config_groups")) return "compressed-tensors";
+    if (member(config, "load_in_8bit") == true || member(config, "load_in_4bit") == true) return "bitsandbytes";
+    if (config.contains("w_bit") || config.contains("zero_point")) return "awq";
+    if (!config.contains("bits")) return "";
+    return is_side_file || config.contains("desc_act") || config.contains("damp_percent") ? "gptq" : "mlx";
+}
+
+// Whether a quantizer's own file can add to config.json. Those of other methods can be tens of megabytes.
+inline bool has_use_for_side_file(const Json& root) {
+    const Json& declared = quantization_config_of(root);
+    return declared.empty() || is_one_of(method_of(declared), "gptq", "modelopt");
+}
+
+// ModelOpt names the type, and compressed-tensors describes it.
+inline Precision declared_cache(const Json& config) {
+    const Json& scheme =
+        member(config, member(config, "kv_cache_quant_algo").is_null() ? "kv_cache_scheme" : "kv_cache_quant_algo");
+    const std::string name = lower_case(text_of(scheme));
+    const bool is_float = text_of(member(scheme, "type")) == "float";
+    if (name == "fp8" || (is_float && member(scheme, "num_bits") == 8)) return fp8;
+    if (name == "nvfp4" || (is_float && member(scheme, "num_bits") == 4)) return nvfp4;
+    return {};
+}
+
+inline Quantization read_quantization(const std::string& method, const Json& config, const Json& root) {
+    Quantization out;
+    if (method == "awq") {
+        read_awq(config, out);
+    } else if (method == "gptq") {
+        read_gptq(config, out);
+    } else if (is_one_of(method, "auto-round", "auto_round", "intel/auto-round")) {
+        read_auto_round(config, out);
+    } else if (method == "compressed-tensors") {
+        read_compressed_tensors(config, out);
+    } else if (method == "modelopt") {
+        read_modelopt(config, out);
+    } else if (method == "quark") {
+        read_quark(config, out);
+    } else if (method == "mlx") {
+        read_mlx(config, out);
+    } else if (method == "fp8") {
+        read_fp8(config, root, out);
+    } else if (is_one_of(method, "fbgemm_fp8", "mxfp4", "mxfp8")) {
+        out.base = method == "mxfp4" ? packings::mxfp4 : method == "mxfp8" ? packings::mxfp8 : packings::fp8_channel;
+        read_unconverted_modules(config, out);
+    } else if (method == "bitnet") {
+        read_bitnet(config, out);
+    } else if (method == "bitsandbytes") {
+        read_bitsandbytes(config, out);
+    } else if (method.empty()) {
+        out.give_up("the quantization's settings name no quant_method");
+    } else {
+        out.unknown("quantization method", method);
+    }
+    return out;
+}
+
+inline void weigh_unquantized(ModelFile& file) {
+    file.weights = *weigh(file.model, loaded_dtype(file));
+    if (file.dtype == f32) {
+        file.weight_notes.emplace_back(
+            "The config declares float32; the weights are counted at 16 bits, as serving engines load them.");
+    }
+    if (file.dtype.empty()) {
+        file.weight_notes.emplace_back("The config declares no known dtype; the weights are counted at 16 bits.");
+    }
+}
+
+// `side_file` is a quantizer's own file from beside config.json, or null. It supplies the keys that config.json lacks.
+inline void read_declared_weights(const Json& root, const Json& side_file, ModelFile& file) {
+    const Json& inside = quantization_config_of(root);
+    const Json& beside = without_wrapper(side_file);
+    const std::string method = inside.empty() ? method_of(beside, true) : method_of(inside);
+    Json merged;
+    if (!beside.empty() && method == method_of(beside, true)) {
+        merged = beside;
+        for (const auto& [key, value] : inside.items()) {
+            if (!value.is_null()) merged[key] = value;
+        }
+    }
+    const Json& config = merged.empty() ? inside : merged;
+
+    Quantization quantization = config.empty() ? Quantization{} : read_quantization(method, config, root);
+    file.cache = declared_cache(config);
+    file.quantized = !config.empty() && !(quantization.stored_unpacked && quantization.obstacle.empty());
+    if (file.quantized) file.packing = quantization.base;
+    file.format = !file.quantized ? loaded_dtype(file).name : file.packing.bits != 0 ? file.packing.name : method;
     if (file.model.has(Trait::cache_only)) {
         file.weight_notes.emplace_back(
             "The weights are not known: no published description of this family settles them.");
     } else if (!file.quantized) {
-        file.weights = *weigh(file.model, loaded_dtype(file));
-        if (file.dtype == f32) {
-            file.weight_notes.emplace_back(
-                "The config declares float32; the weights are counted at 16 bits, as serving engines load them.");
-        }
-        if (file.dtype.empty()) {
-            file.weight_notes.emplace_back("The config declares no known dtype; the weights are counted at 16 bits.");
-        }
+        weigh_unquantized(file);
     } else {
-        DeclaredQuantization quantization(*declared, root, file.model.depth());
-        file.format = quantization.name();
-        file.weights = quantization.weigh(file.model, loaded_dtype(file));
-        if (!file.weights) file.weight_notes.push_back("The weights are not known: " + quantization.obstacle() + ".");
+        const bool wrapped = root.contains("text_config") || root.contains("vision_config");
+        Weigher(quantization, file.model, wrapped).weigh(loaded_dtype(file), file);
+        if (!file.weights) file.weight_notes.push_back("The weights are not known: " + quantization.obstacle + ".");
     }
 }
 

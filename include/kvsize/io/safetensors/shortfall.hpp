@@ -27,18 +27,10 @@ struct PartCounts {
 
 private:
     std::uint64_t& part(Role role) {
-        switch (role) {
-            case Role::embedding: return embedding;
-            case Role::head: return head;
-            case Role::mlp_gate:
-            case Role::mlp_up:
-            case Role::mlp_down:
-            case Role::shared_gate:
-            case Role::shared_up:
-            case Role::shared_down: return feed_forward;
-            case Role::projection: return other;
-            default: return is_expert_matrix(role) ? feed_forward : is_linear(role) ? mixer : other;
-        }
+        if (role == Role::embedding) return embedding;
+        if (role == Role::head) return head;
+        if (has(roles::attention | roles::recurrent, role)) return mixer;
+        return has(roles::mlp | roles::shared_experts | roles::experts, role) ? feed_forward : other;
     }
 };
 
