@@ -185,3 +185,18 @@ TEST_CASE("GGUF: bad input is refused by place and cause") {
     check_refused(read_as_stream(Gguf("llama").raw("x", 8, little_endian(std::uint64_t{1} << 40U)).header()),
                   "256 MiB");
 }
+
+// ik_llama.cpp publishes IQ4_K as 4.5 bits a weight, IQ2_KL as 2.6875 and IQ4_KT as 4, before their rows' scales.
+TEST_CASE("GGUF: ik_llama.cpp's tensor types") {
+    constexpr std::uint64_t rows = 16;
+    constexpr std::uint64_t iq4_k = rows * 1024 * 9 / 16;
+    constexpr std::uint64_t iq2_kl = rows * (1024 * 43 / 128 + 2);
+    constexpr std::uint64_t iq4_kt = rows * (1024 / 2 + 4);
+    Gguf gguf = gguf_metadata("llama", 1);
+    gguf.tensor("blk.0.ffn_up.weight", {1024, rows}, 157, iq2_kl)
+        .tensor("blk.0.ffn_gate.weight", {1024, rows}, 155, iq4_kt);
+    const ModelFile file = must(read(gguf.tensor("blk.0.ffn_down.weight", {1024, rows}, 139, iq4_k).file()));
+    CHECK(stored(file) == Bytes{iq4_k + iq2_kl + iq4_kt});
+    CHECK(file.format == "GGUF, mostly iq4_k");
+    CHECK(file.weight_notes.at(0).find("ik_llama.cpp") != std::string::npos);
+}

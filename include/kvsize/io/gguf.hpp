@@ -45,9 +45,7 @@ inline Loaded<GgufHeader> join_shards(const Listing& files, const std::string& a
         if (i == 0) whole.values = std::move(shard->values);
         whole.tensors.insert(whole.tensors.end(), shard->tensors.begin(), shard->tensors.end());
         whole.names.insert(whole.names.end(), shard->names.begin(), shard->names.end());
-        for (std::size_t type = 0; type < std::size(ggml_types); ++type) {
-            whole.bytes_by_type[type] += shard->bytes_by_type[type];
-        }
+        for (const auto& [type, bytes] : shard->bytes_by_type) whole.bytes_by_type[type] += bytes;
         whole.lacks_data = whole.lacks_data || shard->lacks_data;
     }
     if (whole.integer("split.tensors.count", 0) != static_cast<std::int64_t>(whole.tensors.size())) {
@@ -96,8 +94,13 @@ inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
     if (const auto count = count_parameters(model, {file.gguf_tensors.data(), file.gguf_tensors.size()})) {
         file.parameters = *count;
     }
-    const auto* commonest = std::max_element(std::begin(header.bytes_by_type), std::end(header.bytes_by_type));
-    file.format = std::string("GGUF, mostly ") + ggml_types[commonest - header.bytes_by_type].name;
+    const auto commonest = std::max_element(header.bytes_by_type.begin(), header.bytes_by_type.end(),
+                                            [](const auto& a, const auto& b) { return a.second < b.second; });
+    file.format = std::string("GGUF, mostly ") + tensor_type(commonest->first).blocks.name;
+    if (const std::uint32_t last = header.bytes_by_type.rbegin()->first; !is_ggml_type(last)) {
+        file.weight_notes.push_back(std::string("The file has tensors of type ") + tensor_type(last).blocks.name +
+                                    ", which ik_llama.cpp loads and llama.cpp does not.");
+    }
     file.quantized = true;
     if (header.lacks_data) {
         file.weight_notes.emplace_back(

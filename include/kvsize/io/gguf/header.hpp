@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -46,7 +45,7 @@ public:
     std::map<std::string, Value> values;
     std::vector<Tensor> tensors;
     std::vector<std::string> names;  // of the tensors
-    Bytes bytes_by_type[std::size(ggml_types)] = {};
+    std::map<std::uint32_t, Bytes> bytes_by_type;
     bool lacks_data = false;  // the file is shorter than its tensor table says
 
 private:
@@ -224,15 +223,14 @@ private:
         for (std::uint32_t i = 0; i < rank && ok(); ++i) extents[i] = read<std::uint64_t>();
         const auto type = read<std::uint32_t>();
         const auto offset = read<std::uint64_t>();
-        if (type >= std::size(ggml_types) || ggml_types[type].empty()) {
-            fail("unknown tensor type " + std::to_string(type));
-        }
+        const TensorType layout = tensor_type(type);
+        if (layout.blocks.empty()) fail("unknown tensor type " + std::to_string(type));
         if (!ok()) return;
 
         Tensor tensor{Role::vector, Section::text, no_layer,
                       extents[1],   extents[0],    saturating_multiply(extents[2], extents[3])};
-        tensor.stored = ggml_types[type].bytes(tensor.columns) * tensor.rows * tensor.count;
-        if (!ggml_types[type].divides(tensor.columns)) {
+        tensor.stored = layout.bytes(tensor.columns) * tensor.rows * tensor.count;
+        if (!layout.blocks.divides(tensor.columns)) {
             fail("the block size of a tensor's type does not divide its rows");
         }
         if (tensor.stored > 1024_TiB || offset > value_of(1024_TiB)) fail("a tensor is too large");

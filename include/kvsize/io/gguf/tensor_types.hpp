@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "kvsize/io/gguf/ik_types.hpp"
 #include "kvsize/io/text.hpp"
 #include "kvsize/model/dimensions.hpp"
 #include "kvsize/model/tensor.hpp"
@@ -24,6 +25,12 @@ inline constexpr Precision ggml_types[] = {
     bf16, {}, {}, {}, tq1_0, tq2_0, {}, {}, {}, mxfp4,
     nvfp4, q1_0, q2_0};
 // clang-format on
+
+constexpr bool is_ggml_type(std::uint32_t number) { return number < std::size(ggml_types); }
+
+constexpr TensorType tensor_type(std::uint32_t number) {
+    return is_ggml_type(number) ? TensorType{ggml_types[number]} : ik_llama_type(number);
+}
 
 inline Role gguf_role(std::string_view name, bool is_matrix) {
     // clang-format off
