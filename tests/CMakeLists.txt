@@ -9,7 +9,7 @@ target_link_libraries(kvsize_test_support INTERFACE kvsize::io kvsize_warnings)
 add_library(doctest_main OBJECT unit/main.cpp)
 target_link_libraries(doctest_main PUBLIC doctest::doctest kvsize_test_support)
 
-set(core_tests static/catalog.cpp static/encoders.cpp static/guest.cpp static/layouts.cpp static/published.cpp static/stored.cpp unit/core.cpp unit/planning.cpp unit/serving_engines.cpp)
+set(core_tests static/answers.cpp static/catalog.cpp static/encoders.cpp static/guest.cpp static/layouts.cpp static/published.cpp static/stored.cpp unit/core.cpp unit/planning.cpp unit/serving_engines.cpp)
 add_executable(unit_tests ${core_tests}
   unit/allocation.cpp unit/mistakes.cpp unit/units.cpp
   unit/config.cpp unit/gguf.cpp unit/hardware.cpp unit/llama_cpp.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp)

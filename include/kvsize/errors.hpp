@@ -112,9 +112,18 @@ inline Error prefix_is_longer_than_a_sequence() {
 inline Error device_count_must_match_the_split() {
     return {Cause::bad_setting, "give one device for all ranks, or one for each rank (at most 64)"};
 }
+inline Error more_gpus_than_hardware_can_list() {
+    return {Cause::bad_setting, "there can be at most 16,384 GPUs, of 8 kinds, in a list of at most 64"};
+}
+inline Error split_needs_more_gpus_than_there_are() {
+    return {Cause::bad_setting, "the split has more ranks than there are GPUs"};
+}
 inline Error more_than_16_gpus() { return {Cause::bad_setting, "llama.cpp takes at most 16 GPUs"}; }
 inline Error device_is_not_among_the_gpus() {
     return {Cause::bad_setting, "a device is named that is not among the GPUs"};
+}
+inline Error more_shares_than_gpus() {
+    return {Cause::bad_setting, "the tensor split has more shares than there are GPUs"};
 }
 inline Error tensor_split_must_not_be_negative() {
     return {Cause::bad_setting, "a share of the tensor split is negative or not a number"};

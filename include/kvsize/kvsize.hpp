@@ -3,15 +3,15 @@
 #pragma once
 
 #include "kvsize/catalog/models.hpp"
-#include "kvsize/engines/generic/capacity.hpp"
-#include "kvsize/engines/llama_cpp/search.hpp"
-#include "kvsize/engines/transformers.hpp"
-#include "kvsize/engines/vllm/planner.hpp"
+#include "kvsize/engines/generic/engine.hpp"
+#include "kvsize/engines/llama_cpp/engine.hpp"
+#include "kvsize/engines/transformers/engine.hpp"
+#include "kvsize/engines/vllm/engine.hpp"
 #include "kvsize/hardware/gpus.hpp"
 #include "kvsize/memory/cache_arena.hpp"
-#include "kvsize/memory/checkpoint.hpp"
 #include "kvsize/memory/page_pool.hpp"
 #include "kvsize/memory/static_queries.hpp"
+#include "kvsize/plan/ask.hpp"
 #include "kvsize/size_text.hpp"
 
 namespace kvsize {

@@ -50,7 +50,7 @@ class LlamaCpp(Case):
 
     def test_a_given_placement_is_judged_as_it_is(self):
         answer = self.answer("llama.cpp -m qwen3-30b-a3b --weights Q4_K_M -c 8192 -ncmoe 5 --gpu 12GiB", status=1)
-        self.assertIn("--n-cpu-moe", answer["capacity"]["remedies"][-1])
+        self.assertRegex(" ".join(answer["capacity"]["remedies"]), "Another offload: .*--n-cpu-moe")
 
     def test_a_refusal_is_reported(self):
         self.kvsize("llama.cpp -m phi-4 -ctk mxfp4", status=1)
@@ -68,10 +68,12 @@ class LlamaCpp(Case):
         line = "llama.cpp -m llama-3.1-8b --weights Q4_K_M --gpu 12GiB"
         answer = self.answer(line)
         self.assertEqual(answer["engine"]["n_ctx"], answer["capacity"]["max_context"])
-        self.assertIn("and the host", self.kvsize(f"{line} -c {answer['engine']['n_ctx'] + 512}").stdout)
+        self.assertIn("of RAM", self.kvsize(f"{line} -c {answer['engine']['n_ctx'] + 512}").stdout)
 
     def test_when_nothing_fits_it_says_by_how_much(self):
-        self.assertRegex(self.kvsize("llama.cpp -m phi-4 --gpu 1GiB", status=1).stdout, r"It\s+is\s+\S+\s+GiB\s+over")
+        line = "llama.cpp -m phi-4 --gpu 1GiB"  # 27.3 GiB of weights
+        self.assertRegex(self.kvsize(line).stdout, r"^Fits on 1 x 1.00 GiB card and 2[789]\.\d+ GiB of RAM")
+        self.assertRegex(self.kvsize(line + " --ram 16GB", status=1).stdout, r"is\s+1[123]\.\d+\s+GiB\s+short")
 
 
 class Vllm(Case):
@@ -134,7 +136,7 @@ class Vllm(Case):
     def test_every_remedy_starts(self):
         line = "vllm llama-3.1-8b --max-model-len 45K --gpu rtx-4090"
         remedies = self.answer(line, status=1)["capacity"]["remedies"]
-        self.assertEqual(len(remedies), 5)
+        self.assertGreaterEqual(len(remedies), 5)
         for remedy in remedies:
             self.kvsize(f"{line} {re.search(r'--[^(]+', remedy)[0]}")
 

@@ -1,11 +1,18 @@
 kvsize_require(CLI11)
+kvsize_require(fmt)
 find_package(Threads REQUIRED)
 
-add_executable(kvsize_calculator
-  chart.cpp compare.cpp emit.cpp engine_syntax.cpp explain.cpp flags.cpp generic.cpp generic_verdict.cpp hardware.cpp
-  list.cpp llama_cpp.cpp main.cpp report.cpp report_json.cpp report_text.cpp source.cpp text.cpp transformers.cpp
-  values.cpp vllm.cpp)
-target_link_libraries(kvsize_calculator PRIVATE kvsize::io CLI11::CLI11 Threads::Threads kvsize_warnings)
+add_library(kvsize_calculator_library STATIC
+  calculator.cpp machine.cpp output_file.cpp source.cpp text.cpp
+  commands/compare.cpp commands/emit.cpp commands/list.cpp
+  engines/command.cpp engines/generic.cpp engines/llama_cpp.cpp engines/transformers.cpp engines/vllm.cpp
+  flags/advice.cpp flags/parse.cpp flags/values.cpp
+  report/chart.cpp report/explain.cpp report/headline.cpp report/json.cpp report/page.cpp report/report.cpp)
+target_include_directories(kvsize_calculator_library PUBLIC .)
+target_link_libraries(kvsize_calculator_library PRIVATE kvsize::io CLI11::CLI11 fmt::fmt-header-only kvsize_warnings)
+
+add_executable(kvsize_calculator main.cpp)
+target_link_libraries(kvsize_calculator PRIVATE kvsize_calculator_library Threads::Threads kvsize_warnings)
 set_target_properties(kvsize_calculator PROPERTIES OUTPUT_NAME kvsize RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Loading libstdc++ would take longer than answering does, and would tie the program to this machine's version.

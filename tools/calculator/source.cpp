@@ -1,125 +1,120 @@
 #include "source.hpp"
 
-#include <atomic>
-#include <future>
-#include <iostream>
 #include <kvsize/io.hpp>
-#include <thread>
-
-#include "text.hpp"
-
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#endif
+#include <kvsize/names.hpp>
 
 namespace calculator {
 namespace {
 
 namespace fs = std::filesystem;
 
+bool is_there(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
 std::string display_name(const fs::path& path) {
     std::error_code ignored;
     fs::path full = fs::absolute(path, ignored).lexically_normal();
     if (!full.has_filename() || full.filename() == "config.json") full = full.parent_path();
-    const bool known_extension =
-        detail::among(detail::lower_case(full.extension().string()), ".json .gguf .safetensors");
-    return detail::file_name(known_extension ? full.stem() : full);
+    const std::string extension = lower_case(full.extension().string());
+    return (extension == ".json" || extension == ".gguf" || extension == ".safetensors" ? full.stem() : full.filename())
+        .string();
 }
 
-void run_on_all_cores(std::size_t count, const std::function<void(std::size_t)>& task) {
-    std::atomic<std::size_t> next{0};
-    const auto work = [&] {
-        for (std::size_t i = next++; i < count; i = next++) task(i);
-    };
-    std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency())) {
-        helpers.push_back(std::async(work));
+Source from_catalog(const std::string& name, const CatalogEntry& entry) {
+    Source source{name, {}};
+    source.file.model = to_model(entry.model);
+    source.file.parameters = checked_value(count_parameters(entry.model));
+    source.file.dtype = entry.format.plain;
+    source.use_format({format_name(entry.format), entry.format});
+    return source;
+}
+
+std::string advice_on(const std::string& name) {
+    const char* meant = suggest_name(catalog, name);
+    std::string advice = meant != nullptr ? fmt::format("did you mean {}?", meant) : "`kvsize list` shows the names";
+    for (const char* format : {"awq", "gptq", "fp8", "fp4", "gguf", "bit"}) {
+        if (lower_case(name).find(format) != std::string::npos)
+            return advice + " (--weights gives the size of a quantized one)";
     }
-    work();
-    for (std::future<void>& helper : helpers) helper.get();
+    return advice;
 }
 
-ModelFile read_standard_input(const LoadOptions& options) {
-#ifdef _WIN32
-    _setmode(_fileno(stdin), _O_BINARY);
-#endif
-    ByteSource input(std::cin);
-    Loaded<ModelFile> file = read_model(input, options);
-    if (!file) throw InputError("standard input: " + file.error().message);
-    return *std::move(file);
-}
-
-Source find_model(const std::string& model, const LoadOptions& options) {
-    if (model == "-") return {"standard input", read_standard_input(options)};
-    if (detail::exists_at(model)) return {display_name(model), checked_value(load_model(model, options))};
+Source find_model(const std::string& model, const LoadOptions& options, const Host& host) {
+    if (model == "-" && host.input != nullptr) {
+        ByteSource input(*host.input);
+        Loaded<ModelFile> file = read_model(input, options);
+        if (!file) throw InputError("standard input: {}", file.error().message);
+        return {"standard input", *std::move(file)};
+    }
+    if (is_there(model)) return {display_name(model), checked_value(load_model(model, options))};
     const std::optional<fs::path> cached = find_in_hub_cache(model);
-    if (cached && (detail::exists_at(*cached / "config.json") || !catalog_model(model))) {
+    const CatalogEntry* entry = find_named(catalog, model);
+    if (cached && (is_there(*cached / "config.json") || entry == nullptr)) {
         return {model, checked_value(load_model(*cached, options))};
     }
-    if (std::optional<ModelFile> file = catalog_model(model)) {
-        if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
-        return {model, std::move(*file)};
+    if (entry == nullptr) {
+        throw InputError("{}: not found as a file, in the Hugging Face cache or in the catalogue; {}", model,
+                         advice_on(model));
     }
-    throw InputError(model + ": not found as a file, in the Hugging Face cache or in the catalogue; " +
-                     model_suggestion(model));
+    if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
+    return from_catalog(model, *entry);
 }
 
 }  // namespace
 
-const Weights& Source::weights() const {
-    static const Weights none;
-    return file.weights ? *file.weights : none;
+Checkpoint Source::checkpoint() const {
+    Checkpoint result = file.checkpoint();
+    if (assumed) result.format = *assumed;
+    return result;
 }
 
 void Source::use_format(const NamedFormat& format) {
-    require_architecture(*this);
+    require_architecture();
+    assumed = format.format;
     file.weights = checked_value(file.weigh(format.format));
     file.format = format.name;
-    file.quantized = format.format.kind != WeightFormat::Kind::uniform;
     file.stored.reset();
     if (format.format.kind == WeightFormat::Kind::mix) file.stored = file.weights->stored();
     file.weight_notes.clear();
 }
 
-Source open_model(const std::string& model, const Arguments& arguments) {
-    Source source = find_model(model, {arguments.text("--as"), run_on_all_cores});
-    source.name = printable(source.name);
+void Source::require_architecture() const {
+    if (file.model.depth() != 0) return;
+    throw InputError("{}: this needs the model's architecture. {}", name, fmt::join(file.notes, " "));
+}
 
-    if (arguments.has("--weights")) source.use_format(parse_format(arguments.text("--weights")));
+void Source::override_context(const Value& json) {
+    if (const std::optional<LoadError> error = kvsize::override_context(file.model, json.text)) {
+        throw InputError("{}: {}", json.flag, error->message);
+    }
+}
+
+Source open_model(const std::string& model, const Inputs& inputs, const Host& host) {
+    LoadOptions options;
+    options.as_family = inputs.family.value_or("");
+    options.run_tasks = host.run_tasks;
+    options.prefer_gguf = inputs.prefer_gguf;
+    Source source = find_model(model, options, host);
+    source.name = safe_text(source.name);
+    if (inputs.weights) source.use_format(Value{"--weights", *inputs.weights}.weight_format());
     return source;
 }
 
-void override_context(Source& source, const Arguments& arguments) {
-    Model& model = source.file.model;
-    for (const std::string flag : {"--hf-overrides", "--rope-scaling"}) {
-        if (!arguments.has(flag)) continue;
-        const std::string text =
-            flag == "--rope-scaling" ? "{\"rope_scaling\": " + arguments.text(flag) + "}" : arguments.text(flag);
-        if (const auto error = kvsize::override_context(model, text)) throw InputError(flag + ": " + error->message);
-    }
+std::string model_argument(const Inputs& inputs, const Parsed& parsed) {
+    const std::size_t expected = inputs.model ? 0 : 1;
+    if (parsed.positional.size() < expected) throw InputError("name a model; --help shows how");
+    if (parsed.positional.size() > expected)
+        throw InputError("unexpected argument {}", in_quotes(parsed.positional[expected]));
+    return inputs.model ? *inputs.model : parsed.positional[0];
 }
 
-std::string model_argument(const Arguments& arguments) {
-    if (arguments.positional.empty()) throw InputError("name a model; --help shows how");
-    if (arguments.positional.size() > 1) {
-        throw InputError("unexpected argument " + detail::excerpt(arguments.positional[1]));
-    }
-    return arguments.positional[0];
-}
+std::vector<std::string_view> known_families() { return family_names(); }
 
-std::string family_list() {
-    std::string names;
-    for (const std::string_view family : family_names()) {
-        names += (names.empty() ? "" : ", ") + std::string(family);
-    }
-    return names;
-}
-
-void require_architecture(const Source& source) {
-    if (source.file.model.depth() == 0) {
-        throw InputError(source.name + ": this needs the model's config.json beside its weights");
-    }
+std::string format_name(const WeightFormat& format) {
+    if (format.kind == WeightFormat::Kind::mix) return format.mix.name;
+    return format.kind == WeightFormat::Kind::packed ? format.packing.name : format.plain.name;
 }
 
 }  // namespace calculator

@@ -1,40 +1,42 @@
 // The model that a command line names.
 #pragma once
 
+#include <kvsize/io/model_file.hpp>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "values.hpp"
+#include "inputs.hpp"
 
 namespace calculator {
 
 struct Source {
-    std::string name;  // printable
+    std::string name;  // safe to show
     ModelFile file;
+    std::optional<WeightFormat> assumed = {};  // the format of the weights, where that is not the files'
 
-    // Empty where they are not known, so that a cache can still be planned.
-    const Weights& weights() const;
+    Checkpoint checkpoint() const;
 
     // Replaces the weights with those of another format.
     void use_format(const NamedFormat& format);
+
+    // Throws unless the source describes its layers.
+    void require_architecture() const;
+
+    // `json` holds keys of config.json that change the context.
+    void override_context(const Value& json);
 };
 
-inline constexpr Flag json_flag{"--json", "", "print one JSON object"};
-inline constexpr Flag as_flag{"--as", "FAMILY", "read config.json by this family's rules"};
-inline constexpr Flag weights_flag{"--weights", "FORMAT", "bf16, fp8, awq, Q4_K_M...; default: as declared"};
-
 // A path, `-`, a hub id in the local cache, or a catalogue name. It applies --as and --weights.
-Source open_model(const std::string& model, const Arguments& arguments);
+Source open_model(const std::string& model, const Inputs& inputs, const Host& host);
 
-// Applies the JSON of vLLM's --rope-scaling, or of an --hf-overrides that changes only the context.
-void override_context(Source& source, const Arguments& arguments);
-
-// The one positional argument.
-std::string model_argument(const Arguments& arguments);
+// The model that a flag or the one positional argument names.
+std::string model_argument(const Inputs& inputs, const Parsed& parsed);
 
 // The names that --as takes.
-std::string family_list();
+std::vector<std::string_view> known_families();
 
-// Throws unless the source describes its layers.
-void require_architecture(const Source& source);
+// As --weights takes it.
+std::string format_name(const WeightFormat& format);
 
 }  // namespace calculator

@@ -1,11 +1,7 @@
 #include "text.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <fstream>
 #include <kvsize/io/printable.hpp>
-#include <kvsize/io/text.hpp>
-#include <stdexcept>
 
 namespace calculator {
 namespace {
@@ -16,34 +12,51 @@ std::size_t columns(std::string_view text) {
 
 }  // namespace
 
-std::string grouped(std::uint64_t n) {
-    std::string text = std::to_string(n);
-    for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, ",");
-    return text;
+bool starts_with(std::string_view text, std::string_view prefix) { return text.substr(0, prefix.size()) == prefix; }
+
+bool ends_with(std::string_view text, std::string_view suffix) {
+    return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
 }
 
-std::string counted(std::uint64_t n, std::string_view singular) {
-    return grouped(n) + " " + std::string(singular) + (n == 1 ? "" : "s");
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return lower;
 }
 
-std::string fixed(double x, int decimals) {
-    char text[64];
-    std::snprintf(text, sizeof text, "%.*f", decimals, x);
-    return text;
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts(1);
+    for (const char c : text) c == separator ? static_cast<void>(parts.emplace_back()) : parts.back().push_back(c);
+    return parts;
 }
 
-std::string size_text(kvsize::Bytes size) { return kvsize::SizeText(size).c_str(); }
+std::string safe_text(std::string_view text) {
+    const bool plain = std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+    return plain ? std::string(text) : kvsize::printable(text);
+}
+
+std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest = 80;
+    return fmt::format("'{}{}'", safe_text(text.substr(0, longest)), text.size() > longest ? "..." : "");
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+    std::string line;
+    for (const std::string& word : words) {
+        if (!line.empty()) line += ' ';
+        if (!word.empty() &&
+            lower_case(word).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-+.,/:@=") == std::string::npos) {
+            line += word;
+        } else {
+            line += fmt::format("'{}'", fmt::join(split(word, '\''), R"('\'')"));
+        }
+    }
+    return line;
+}
 
 std::string tokens_text(kvsize::Tokens tokens) {
     const std::uint64_t n = value_of(tokens);
-    return n != 0 && n % 1024 == 0 ? std::to_string(n / 1024) + "k" : std::to_string(n);
-}
-
-std::string pad_right(std::string text, std::size_t width) {
-    return text.append(width - std::min(width, columns(text)), ' ');
-}
-std::string pad_left(std::string text, std::size_t width) {
-    return text.insert(0, width - std::min(width, columns(text)), ' ');
+    return n != 0 && n % 1024 == 0 ? fmt::format("{}k", n / 1024) : fmt::to_string(n);
 }
 
 std::string wrapped(std::string_view text, std::string_view lead) {
@@ -51,8 +64,8 @@ std::string wrapped(std::string_view text, std::string_view lead) {
     std::string done;
     std::string line(lead);
     bool fresh = true;
-    const std::string safe = kvsize::printable(text);
-    for (const std::string_view word : kvsize::detail::split(safe, ' ')) {
+    for (const std::string& word : split(safe_text(text), ' ')) {
+        if (word.empty()) continue;
         if (!fresh && columns(line) + 1 + columns(word) > width) {
             done += line + "\n";
             line.assign(lead.size(), ' ');
@@ -74,19 +87,11 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
     std::string text;
     for (const auto& row : rows) {
         for (std::size_t i = 0; i < row.size(); ++i) {
-            text += i == 0 ? pad_right(row[i], widths[i]) : pad_left(row[i], widths[i] + 2);
+            text += i == 0 ? fmt::format("{:<{}}", row[i], widths[i]) : fmt::format("{:>{}}", row[i], widths[i] + 2);
         }
         text.erase(text.find_last_not_of(' ') + 1).append("\n");
     }
     return text;
-}
-
-void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
-
-void write_file(const std::string& path, std::string_view text) {
-    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
-        throw std::runtime_error("cannot write " + path);
-    }
 }
 
 }  // namespace calculator

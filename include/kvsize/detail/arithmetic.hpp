@@ -63,6 +63,20 @@ constexpr std::uint64_t largest(std::uint64_t limit, Predicate holds) {
     return known;
 }
 
+// The same, searching outwards from `start`. It never tries more than twice what holds, so that in constant evaluation
+// no size overflows on the way.
+template <class Predicate>
+constexpr std::uint64_t largest_around(std::uint64_t start, std::uint64_t limit, Predicate holds) {
+    std::uint64_t known = 0;
+    std::uint64_t next = greater<std::uint64_t>(start, 1);
+    while (known < limit && holds(next = lesser(next, limit))) {
+        known = next;
+        next = saturating_add(next, next);
+    }
+    if (known == limit) return known;
+    return known + largest(next - known - 1, [&](std::uint64_t more) { return holds(known + more); });
+}
+
 }  // namespace detail
 }  // namespace v0_2
 }  // namespace kvsize

@@ -22,5 +22,10 @@ struct Checkpoint {
     constexpr bool quantized() const { return format.kind != WeightFormat::Kind::uniform; }
 };
 
+constexpr Error check(const Checkpoint& checkpoint) {
+    if (const Error error = check(checkpoint.model)) return error;
+    return checkpoint.weights != nullptr ? check(checkpoint.model, *checkpoint.weights) : Error{};
+}
+
 }  // namespace v0_2
 }  // namespace kvsize

@@ -19,6 +19,11 @@ struct Parallelism {
     constexpr std::uint64_t ranks() const { return std::uint64_t{tensor} * pipeline; }
 };
 
+constexpr bool operator==(const Parallelism& a, const Parallelism& b) {
+    return a.tensor == b.tensor && a.pipeline == b.pipeline && a.context == b.context && a.expert == b.expert;
+}
+constexpr bool operator!=(const Parallelism& a, const Parallelism& b) { return !(a == b); }
+
 struct LayerRange {
     std::uint32_t begin = 0;
     std::uint32_t end = 0;

@@ -81,9 +81,9 @@ struct CardName {
             "max",    "q",       "hbm2",  "hbm3", "hbm3e",  "edition",  "workstation", "server", "sxm",
             "sxm2",   "sxm4",    "sxm5",  "sxm6", "pcie",   "radv",     "design",      "with"};
         std::string word;
-        for (const char c : std::string(name.substr(0, 256)) + " ") {
-            if (is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z')) {
-                word += to_lower(c);
+        for (const char c : lower_case(name.substr(0, 256)) + " ") {
+            if ((c >= '0' && c <= '9') || (c >= 'a' && c <= 'z')) {
+                word += c;
                 continue;
             }
             const bool is_size = word.size() > 2 && word.find_first_not_of("0123456789") == word.size() - 2 &&

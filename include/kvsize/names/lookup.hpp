@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kvsize/detail/arithmetic.hpp"
+#include "kvsize/io/text.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -22,14 +23,11 @@ struct Named {
 
 namespace detail {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
 // Letter case, spaces, dashes and underscores do not count.
 inline std::string comparable(std::string_view name) {
     std::string key;
-    for (const char c : name.substr(0, 256)) {
-        if (c != ' ' && c != '-' && c != '_') key += to_lower(c);
+    for (const char c : lower_case(name.substr(0, 256))) {
+        if (c != ' ' && c != '-' && c != '_') key += c;
     }
     return key;
 }
@@ -51,7 +49,7 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
 // Another number is another product: a 5060 is no misspelt 5090. But none ends in anything but 0, so an H101 is a slip.
 inline bool same_numbers(std::string typed, std::string known) {
     for (std::string* text : {&typed, &known}) {
-        text->erase(std::remove_if(text->begin(), text->end(), [](char c) { return !is_digit(c); }), text->end());
+        text->erase(std::remove_if(text->begin(), text->end(), [](char c) { return c < '0' || c > '9'; }), text->end());
     }
     if (typed.size() >= 3 && typed.size() == known.size() && known.back() == '0') typed.back() = '0';
     return typed == known;

@@ -23,6 +23,8 @@ struct Deployment : CacheRules {
 
     bool reserve_given = false;  // otherwise it is estimated
     Bytes reserve{};
+    Gpu gpu{};  // what kind the devices are, for the estimate
+    Bound bound = Bound::centre;
 
     constexpr Deployment& add_device(Bytes usable) {
         if (device_count < max_listed_devices) devices[device_count] = usable;
@@ -34,8 +36,17 @@ struct Deployment : CacheRules {
         reserve = on_each_rank;
         return *this;
     }
-    constexpr Bytes reserve_for(const ModelView& model) const {
-        return reserve_given ? reserve : estimate_reserve(model, split).total();
+
+    // An engine takes a long prompt a chunk at a time, and samples for at most so many sequences in one step.
+    constexpr Bytes reserve_for(const ModelView& model, const Workload& workload = Tokens{8192},
+                                bool with_towers = true) const {
+        if (reserve_given) return reserve;
+        const std::uint64_t chunk = gpu.data_centre ? 8192 : 2048;
+        const std::uint64_t tokens =
+            detail::saturating_multiply(value_of(workload.longest()), value_of(workload.sequences()));
+        PeakLoad load{detail::lesser(workload.sequences(), Sequences{1024}), Tokens{detail::lesser(tokens, chunk)}};
+        load.towers = with_towers;
+        return estimate_reserve(model, split, load, gpu, bound).total();
     }
 };
 
@@ -64,11 +75,16 @@ struct Plan {
 
 namespace detail {
 
+constexpr Bytes reserve_of(const ModelView& model, const Weights& weights, const Workload& workload,
+                           const Deployment& deployment) {
+    return deployment.reserve_for(model, workload, weights.towers != Bytes{0});
+}
+
 constexpr Stage plan_stage(const ModelView& model, const Weights& weights, const Workload& workload,
                            const Deployment& deployment, const CacheLayout& layout, std::uint32_t index) {
     const Parallelism& split = deployment.split;
-    Stage stage{weights.on_rank(model, split, index), workload.bytes(layout), deployment.reserve_for(model),
-                deployment.devices[0]};
+    Stage stage{weights.on_rank(model, split, index), workload.bytes(layout),
+                reserve_of(model, weights, workload, deployment), deployment.devices[0]};
     if (deployment.device_count > 1) {
         stage.memory = too_large;
         for (std::uint32_t rank = 0; rank < split.tensor; ++rank) {
@@ -78,27 +94,11 @@ constexpr Stage plan_stage(const ModelView& model, const Weights& weights, const
     return stage;
 }
 
-constexpr Sequences most_sequences(const CacheLayout& layout, const Workload& workload, Bytes budget) {
-    const Bytes shared = layout.shared_bytes(workload.longest(), workload.prefix());
-    const Bytes own = layout.bytes(workload.longest()) - shared;
-    if (!fits(shared + own, budget)) return Sequences{0};
-    return Sequences{own == Bytes{0} ? unlimited : value_of(budget - shared) / value_of(own)};
-}
-
-constexpr Tokens longest_context(const CacheLayout& layout, const Workload& workload, Bytes budget, Tokens limit) {
-    if (workload.prefix() == Tokens{0}) return lesser(limit, layout.max_context(budget, workload.sequences()));
-    return Tokens{largest(value_of(lesser(limit, layout.max_context(budget))), [&](std::uint64_t tokens) {
-        Workload trial(Tokens{tokens}, workload.sequences());
-        return fits(trial.share_prefix(workload.prefix()).bytes(layout), budget);
-    })};
-}
-
 constexpr bool tighter(const Stage& a, const Stage& b) { return a.need() + b.memory > b.need() + a.memory; }
 
-}  // namespace detail
-
-constexpr Result<Plan> plan(const ModelView& model, const Weights& weights, const Workload& workload,
-                            const Deployment& deployment) {
+// A plan without its limits.
+constexpr Result<Plan> place(const ModelView& model, const Weights& weights, const Workload& workload,
+                             const Deployment& deployment) {
     const Parallelism& split = deployment.split;
     if (const Error error = check(model, split)) return error;
     if (const Error error = check(model, weights)) return error;
@@ -109,28 +109,42 @@ constexpr Result<Plan> plan(const ModelView& model, const Weights& weights, cons
     }
     Plan result;
     result.fits = deployment.device_count != 0;
-    if (result.fits && workload.uniform()) {
-        result.max_sequences = Sequences{detail::unlimited};
-        result.max_context = model.context != Tokens{0} ? model.context : Tokens{detail::unlimited};
-    }
     for (std::uint32_t i = 0; i < split.pipeline; ++i) {
-        const auto layout = detail::stage_layout(model, deployment, deployment.block, split, i);
+        const Result<CacheLayout> layout = stage_layout(model, deployment, deployment.block, split, i);
         if (!layout) return layout.error();
-        const Stage stage = result.stages[i] = detail::plan_stage(model, weights, workload, deployment, *layout, i);
+        const Stage stage = result.stages[i] = plan_stage(model, weights, workload, deployment, *layout, i);
         const Bytes state = layout->state_bytes(workload.sequences()) - layout->source_bytes(workload.sequences());
         result.kv += (stage.cache - state) * split.tensor;
         result.state += state * split.tensor;
         result.fits = result.fits && fits(stage.need(), stage.memory);
-        if (detail::tighter(stage, result.stages[result.tightest])) result.tightest = i;
-
-        const Bytes budget = stage.memory - (stage.weights + stage.reserve);
-        if (!fits(stage.weights + stage.reserve, stage.memory)) {
-            result.max_sequences = Sequences{0};
-            result.max_context = Tokens{0};
-        }
-        result.max_sequences = detail::lesser(result.max_sequences, detail::most_sequences(*layout, workload, budget));
-        result.max_context = detail::longest_context(*layout, workload, budget, result.max_context);
+        if (tighter(stage, result.stages[result.tightest])) result.tightest = i;
     }
+    return result;
+}
+
+}  // namespace detail
+
+constexpr Result<Plan> plan(const ModelView& model, const Weights& weights, const Workload& workload,
+                            const Deployment& deployment) {
+    Result<Plan> result = detail::place(model, weights, workload, deployment);
+    if (!result || deployment.device_count == 0 || !workload.uniform()) return result;
+    std::uint64_t most = detail::unlimited;
+    std::uint64_t longest = model.context != Tokens{0} ? value_of(model.context) : detail::unlimited;
+    for (std::uint32_t i = 0; i < deployment.split.pipeline; ++i) {
+        const CacheLayout layout = *detail::stage_layout(model, deployment, deployment.block, deployment.split, i);
+        const Stage& stage = result->stages[i];
+        const auto holds = [&](Tokens tokens, Sequences sequences) {
+            const Workload trial = Workload(tokens, sequences).share_prefix(workload.prefix());
+            return fits(stage.weights + trial.bytes(layout) + detail::reserve_of(model, weights, trial, deployment),
+                        stage.memory);
+        };
+        most = detail::largest_around(value_of(workload.sequences()), most,
+                                      [&](std::uint64_t n) { return holds(workload.longest(), Sequences{n}); });
+        longest = detail::largest_around(value_of(workload.longest()), longest,
+                                         [&](std::uint64_t n) { return holds(Tokens{n}, workload.sequences()); });
+    }
+    result->max_sequences = Sequences{most};
+    result->max_context = Tokens{longest};
     return result;
 }
 
@@ -146,7 +160,7 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
     Parallelism& split = deployment.split;
     const auto all_stages_fit = [&] {
         for (std::uint32_t i = split.pipeline; i-- > 0;) {
-            const auto layout = detail::stage_layout(model, deployment, deployment.block, split, i);
+            const Result<CacheLayout> layout = detail::stage_layout(model, deployment, deployment.block, split, i);
             if (!layout) return false;
             const Stage stage = detail::plan_stage(model, weights, workload, deployment, *layout, i);
             if (!fits(stage.need(), stage.memory)) return false;

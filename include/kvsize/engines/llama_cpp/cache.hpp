@@ -5,6 +5,7 @@
 
 #include "kvsize/engines/llama_cpp/families.hpp"
 #include "kvsize/engines/llama_cpp/settings.hpp"
+#include "kvsize/memory/cache_rules.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {

@@ -1,0 +1,18 @@
+#include "engines/command.hpp"
+
+namespace calculator {
+
+void add_line_notes(Report& report, const Parsed& parsed, const Hardware& hardware) {
+    if (const std::uint32_t used = report.footprint.gpu_count(); used < hardware.count()) {
+        report.notes.push_back(fmt::format("This split uses {} of the {} GPUs.", used, hardware.count()));
+    }
+    if (!parsed.variables.empty()) {
+        report.notes.push_back(fmt::format("From the environment: {}.", fmt::join(parsed.variables, ", ")));
+    }
+    if (!parsed.skipped.empty()) {
+        report.notes.push_back(
+            fmt::format("Passed over, and taken to have no bearing on memory: {}.", fmt::join(parsed.skipped, ", ")));
+    }
+}
+
+}  // namespace calculator

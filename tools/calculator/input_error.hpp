@@ -1,0 +1,25 @@
+// Bad or unsupported input: exit status 2.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace calculator {
+
+class InputError : public std::runtime_error {
+public:
+    template <class... Arguments>
+    explicit InputError(fmt::format_string<Arguments...> message, Arguments&&... arguments)
+        : std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...)) {}
+};
+
+// The value of a Result or a Loaded.
+template <class Outcome>
+auto checked_value(Outcome result) {
+    if (!result) throw InputError("{}", result.error().message);
+    return *std::move(result);
+}
+
+}  // namespace calculator

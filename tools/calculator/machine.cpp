@@ -1,0 +1,90 @@
+#include "machine.hpp"
+
+#include <algorithm>
+#include <kvsize/names/gpus.hpp>
+
+namespace calculator {
+namespace {
+
+struct LabelledGpu {
+    Gpu gpu;
+    std::string label;
+};
+
+Bytes size_above_zero(const Value& value, Gigabytes gigabytes) {
+    const Bytes size = value.size(gigabytes);
+    if (size == Bytes{0}) value.refuse("is no memory at all");
+    return size;
+}
+
+std::optional<LabelledGpu> named_gpu(const Value& value) {
+    std::vector<std::string_view> names;
+    const std::vector<Gpu> found = gpus_named(value.text);
+    for (const Gpu& gpu : found) names.emplace_back(gpu.name);
+    if (found.size() > 1) value.refuse(fmt::format("is sold in several sizes; say {}", fmt::join(names, " or ")));
+    return found.empty() ? std::nullopt : std::optional(LabelledGpu{found[0], found[0].name});
+}
+
+LabelledGpu gpu_of(const Value& value) {
+    if (std::optional<LabelledGpu> named = named_gpu(value)) return *named;
+    const std::string lower = lower_case(value.text);
+    if (starts_with(lower, "mac-"))
+        return {mac(size_above_zero(value.part(lower.substr(4)), Gigabytes::as_sold)), lower};
+    if (starts_with(lower, "mac") || starts_with(lower, "apple")) value.refuse("needs its memory, as in mac-64gb");
+    // A name can begin with digits, but a size has nothing after them except its unit.
+    const std::string unit = lower.substr(std::min(lower.find_first_not_of("0123456789. "), lower.size()));
+    if (unit.size() < lower.size() && (unit.empty() || (unit.size() <= 3 && unit.back() == 'b'))) {
+        const Bytes size = size_above_zero(value, Gigabytes::as_sold);
+        if (unit == "gb") return {card_sold_as(size), fmt::format("{} GB card", std::stod(lower))};
+        return {Gpu{"card", size}, fmt::format("{} card", size)};
+    }
+    const char* meant = suggest_name(gpu_names, value.text);
+    value.refuse(meant != nullptr ? fmt::format("is not known; did you mean {}?", meant)
+                                  : "is not known; give its size, such as 12GB, or see `kvsize list gpus`");
+}
+
+}  // namespace
+
+Machine::Machine(const Inputs& inputs) {
+    if (inputs.memory && inputs.gpu) throw InputError("give --gpu or --memory, but not both");
+    if (inputs.ram) hardware.ram = size_above_zero({"--ram", *inputs.ram}, Gigabytes::as_sold);
+    if (inputs.memory) {
+        const Bytes size = Value{"--memory", *inputs.memory}.size();
+        hardware.add(Gpu{"memory", size});
+        cards_.push_back({"", fmt::to_string(size)});
+    }
+    for (const std::string& item : inputs.gpu ? split(*inputs.gpu, ',') : Words{}) {
+        add({"--gpu", item.substr(std::min(item.find_first_not_of(' '), item.size()))});
+    }
+    if (const Error error = check(hardware)) throw InputError("--gpu: {}", error.message);
+}
+
+void Machine::add(const Value& item) {
+    // In "2x3090" the x follows a count, and in "7900xtx" it does not.
+    const std::size_t x = item.text.find_first_not_of("0123456789 ");
+    const bool counted = x != 0 && x <= 4 && lower_case(item.text.substr(x, 1)) == "x" && !named_gpu(item) &&
+                         lower_case(item.text.substr(x, 2)) != "xt";
+    const Value card =
+        counted ? item.part(item.text.substr(std::min(item.text.find_first_not_of(' ', x + 1), item.text.size())))
+                : item;
+    const auto count = counted ? static_cast<std::uint32_t>(item.part(item.text.substr(0, x)).count()) : 1;
+    const LabelledGpu found = gpu_of(card);
+    hardware.add(found.gpu, count);
+    cards_.push_back({card.text, found.label, count});
+}
+
+std::string Machine::describe(std::uint32_t gpus) const {
+    if (cards_.empty()) return hardware.ram != Bytes{0} ? fmt::format("a host with {}", hardware.ram) : "";
+    if (hardware.alike()) return fmt::format("{} x {}", grouped(gpus), first_label());
+    std::vector<std::string> parts;
+    for (const Card& card : cards_) {
+        const std::uint32_t used = std::min(card.count, gpus);
+        if (used != 0) parts.push_back(used == 1 ? card.label : fmt::format("{} x {}", used, card.label));
+        gpus -= used;
+    }
+    return fmt::to_string(fmt::join(parts, " + "));
+}
+
+std::string Machine::several(std::uint32_t count) const { return fmt::format("{}x{}", count, cards_.at(0).word); }
+
+}  // namespace calculator
