@@ -11,7 +11,8 @@ namespace errors {
 inline Error a_model_needs_a_layer() { return {Cause::bad_model, "a model needs at least one layer"}; }
 inline Error more_than_512_layers() { return {Cause::bad_model, "a model can have at most 512 layers"}; }
 inline Error more_layers_than_the_model_has_room_for() {
-    return {Cause::bad_model, "the layers do not fit this BasicModel's capacity"};
+    return {Cause::bad_model,
+            "the layers do not fit this BasicModel's capacity: too many of them differ in too many ways"};
 }
 inline Error hidden_size_and_vocabulary_must_not_be_zero() {
     return {Cause::bad_model, "the hidden size and the vocabulary must not be zero"};
@@ -104,6 +105,9 @@ inline Error block_must_be_a_multiple_of_each_compression_ratio() {
 }
 inline Error more_than_32_shapes_of_cache() {
     return {Cause::bad_model, "an arena can hold layers of at most 32 different cache sizes"};
+}
+inline Error more_than_7_formats_in_weight_rules() {
+    return {Cause::bad_setting, "weight rules can name at most 7 formats besides the first"};
 }
 inline Error more_than_16_lengths_in_a_mix() { return {Cause::bad_setting, "a workload can mix at most 16 lengths"}; }
 inline Error prefix_is_longer_than_a_sequence() {

@@ -25,12 +25,16 @@ struct Error {
     constexpr explicit operator bool() const { return cause != Cause::none; }
 };
 
+// Asks for a Result whose value is then filled in where it lies, which spares the stack a copy of a large one.
+struct InPlace {};
+
 // Reading the value of a failed Result ends the program: a made-up size would pass for an answer.
 template <class T, class E = Error>
 class [[nodiscard]] Result {
 public:
     constexpr Result(const T& value) : value_(value), ok_(true) {}
     constexpr Result(T&& value) : value_(static_cast<T&&>(value)), ok_(true) {}
+    constexpr explicit Result(InPlace /*tag*/) : ok_(true) {}
     constexpr Result(E error) : error_(static_cast<E&&>(error)) {}
 
     constexpr explicit operator bool() const { return ok_; }

@@ -61,3 +61,19 @@ static_assert(pool.bytes(pool.growth(Tokens{1000}, Tokens{1008})) == Bytes{0});
 // 750 pages are ten sequences of 72, and 30 to spare.
 static_assert(pool.divide(384_KiB * 750, Tokens{1000}).pages[0] == 90);
 static_assert(pool.divide(384_KiB * 750, Tokens{1000}).pages[1] == 660);
+
+// distributed-llama keeps Llama 3.1 8B's matrices in q4_0, and its embeddings and norms in float32. Every node has the
+// norms, and the root all of the embeddings.
+constexpr WeightRules distributed_llama = WeightRules(f32)
+                                              .store(roles::linear | Role::head, q4_0)
+                                              .shard(roles::linear, Sharding::sliced)
+                                              .shard(Role::embedding, Sharding::replicated);
+constexpr const Weights& by_role = weights_of<models::Llama3_1_8B, Constant<distributed_llama>>;
+constexpr Bytes unsliced = Bytes{4} * 4096 * (128'256 + 65);
+static_assert(weight_bytes<models::Llama3_1_8B, Constant<distributed_llama>>() == Bytes{6'323'781'632});
+static_assert(by_role.on_rank(model_of<models::Llama3_1_8B>, {16}, 0) == unsliced + (by_role.loaded() - unsliced) / 16);
+static_assert(plan(model_of<models::Llama3_1_8B>, by_role, Tokens{1}, {})->stages[0].weights == by_role.loaded());
+
+// An estimate can be told from an exact size.
+static_assert(by_role.exact());
+static_assert(!weights_of<models::Qwen3_5_9B, gguf::Q4_K_M>.exact());

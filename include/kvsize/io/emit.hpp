@@ -177,8 +177,8 @@ inline void add_runs(Arguments& parts, const ModelView& model, std::uint32_t beg
 
 }  // namespace detail
 
-// A header that declares the type `name` and, where the source settles them, `name`_weight_bytes. No text from the
-// model's files goes into it.
+// A header that declares the type `name` and, where the source settles them, `name`_weight_bytes and
+// `name`_weight_bytes_are_exact. No text from the model's files goes into it.
 inline Loaded<std::string> emit_header(const ModelFile& file, const std::string& name) {
     if (const char* fault = detail::type_name_fault(name)) {
         return LoadError{"the name " + detail::excerpt(name) + " " + fault};
@@ -212,6 +212,8 @@ inline Loaded<std::string> emit_header(const ModelFile& file, const std::string&
                 (file.weights->complete ? "" : "; language model only") + ".\n";
         text += "inline constexpr kvsize::Bytes " + name + "_weight_bytes{" +
                 std::to_string(value_of(file.weights->loaded())) + "U};\n";
+        text += "inline constexpr bool " + name +
+                "_weight_bytes_are_exact = " + (file.weights->exact() ? "true" : "false") + ";\n";
     }
     return text;
 }

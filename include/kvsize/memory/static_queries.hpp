@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kvsize/memory/cache_layout.hpp"
-#include "kvsize/memory/weight_format.hpp"
+#include "kvsize/memory/weight_rules.hpp"
 #include "kvsize/model/types.hpp"
 
 namespace kvsize {
@@ -18,12 +18,25 @@ constexpr Bytes cache_bytes(Tokens tokens, Sequences sequences = Sequences{1}) {
     return layout_of<Description, Keys, Values, State>.bytes(tokens, sequences);
 }
 
+namespace detail {
+constexpr bool is_bare_block_type(const WeightFormat& format) { return format.plain.blocked(); }
+constexpr bool is_bare_block_type(const WeightRules& /*rules*/) { return false; }
+
+template <class Description, class Format>
+constexpr Weights static_weights() {
+    static_assert(!is_bare_block_type(Format::value),
+                  "kvsize: a GGUF file mixes block types, so name the mix: gguf::Q4_0 for Q4_0, gguf::Q4_K_M for Q4_K");
+    return is_bare_block_type(Format::value) ? Weights{} : *weigh(model_of<Description>, Format::value);
+}
+}  // namespace detail
+
+// `Format` is a precision, packing or mix, or Constant<rules> for WeightRules.
+template <class Description, class Format = BF16>
+inline constexpr Weights weights_of = detail::static_weights<Description, Format>();
+
 template <class Description, class Format = BF16>
 constexpr Bytes weight_bytes() {
-    constexpr WeightFormat format{Format::value};
-    static_assert(!format.plain.blocked(),
-                  "kvsize: a GGUF file mixes block types, so name the mix: gguf::Q4_0 for Q4_0, gguf::Q4_K_M for Q4_K");
-    constexpr Bytes size = format.plain.blocked() ? Bytes{0} : weigh(model_of<Description>, format)->loaded();
+    constexpr Bytes size = weights_of<Description, Format>.loaded();
     return size;
 }
 

@@ -40,35 +40,75 @@ constexpr bool conversion_alters_tensors(const ModelView& model) {
            model.any_layer([](const Layer& layer) { return layer.recurrent || layer.indexer; });
 }
 
+struct StoredTensor {
+    Bytes size{};
+    Sharding sharding = Sharding::usual;
+};
+
+// Fills `weights` where a tensor is stored alike in every layer of a kind, as `store(const Tensor&)` says.
+template <class Store>
+constexpr void weigh_by_kind(Weights& weights, const ModelView& model, TensorSpan listed, Store store) {
+    weights.complete = !model.has(Trait::unmodelled_tower);
+    for_each_distinct_tensor(model, listed, [&](const Tensor& tensor, std::uint64_t copies) {
+        const StoredTensor stored = store(tensor);
+        weights.add(model, tensor, stored.size, stored.sharding);
+        if (copies > 1)
+            (tensor.section == Section::text ? weights.in_layers : weights.towers) += stored.size * (copies - 1);
+    });
+    std::uint16_t first_of_kind[max_layers] = {};
+    for (std::uint32_t i = 0, kinds_seen = 0; listed.size == 0 && i < model.depth(); ++i) {
+        if (const std::uint32_t kind = model.kind_of(i); kind < kinds_seen) {
+            weights.layers.add(i, weights.layers[first_of_kind[kind]]);
+        } else {
+            first_of_kind[kinds_seen++] = static_cast<std::uint16_t>(i);
+        }
+    }
+}
+
+constexpr void weigh_mix(Weights& weights, const ModelView& model, const gguf::Mix& mix, TensorSpan listed) {
+    const bool tower_is_apart = model.tower && !model.tower.encodes_source;  // in a file of its own
+    weights.complete = !model.has(Trait::unmodelled_tower) && !tower_is_apart;
+    weights.estimated = listed.size == 0 && conversion_alters_tensors(model);
+    Quantizer quantizer(model, listed, mix);
+    for_each_tensor(model, listed, [&](const Tensor& tensor) {
+        if (tensor.section != Section::tower) weights.add(model, tensor, quantizer.bytes(tensor));
+    });
+}
+
+constexpr Error check_format(const ModelView& model, const WeightFormat& format) {
+    if (format.kind == WeightFormat::Kind::mix) {
+        if (format.mix.base.empty()) return errors::precision_must_not_be_empty();
+        return has_mixes_of_its_own(model) && format.mix.base.blocked() ? errors::mix_for_this_family_is_not_known()
+                                                                        : Error{};
+    }
+    if (format.plain.empty()) return errors::precision_must_not_be_empty();
+    return format.plain.blocked() || format.plain.head_bytes != 0 ? errors::block_type_is_not_a_weight_format()
+                                                                  : Error{};
+}
+
+// With its one return statement, this builds the result in its caller's place.
+constexpr Result<Weights> checked_weigh(const ModelView& model, const WeightFormat& format, TensorSpan listed) {
+    Result<Weights> weights(InPlace{});
+    if (format.kind == WeightFormat::Kind::mix) {
+        weigh_mix(*weights, model, format.mix, listed);
+    } else {
+        const bool packed = format.kind == WeightFormat::Kind::packed;
+        weights->estimated = packed && !format.packing.confirmed;
+        weigh_by_kind(*weights, model, listed, [&](const Tensor& tensor) {
+            const bool covered = packed && format.packing.covers(tensor);
+            return StoredTensor{covered ? format.packing.bytes(tensor) : plain_bytes(tensor, format.plain)};
+        });
+    }
+    return weights;
+}
+
 }  // namespace detail
 
 // The weights of `model` in `format`. `listed` are its tensors, if a GGUF header gave them.
 constexpr Result<Weights> weigh(const ModelView& model, const WeightFormat& format, TensorSpan listed = {}) {
     if (const Error error = detail::check_tensors(model, listed)) return error;
-    Weights weights;
-    weights.complete = !model.has(Trait::unmodelled_tower);
-    if (format.kind == WeightFormat::Kind::mix) {
-        if (format.mix.base.empty()) return errors::precision_must_not_be_empty();
-        if (detail::has_mixes_of_its_own(model) && format.mix.base.blocked())
-            return errors::mix_for_this_family_is_not_known();
-        weights.complete =
-            weights.complete && (!model.tower || model.tower.encodes_source);  // a tower is a file of its own
-        weights.estimated = listed.size == 0 && detail::conversion_alters_tensors(model);
-        detail::Quantizer quantizer(model, listed, format.mix);
-        for_each_tensor(model, listed, [&](const Tensor& tensor) {
-            if (tensor.section != Section::tower) weights.add(model, tensor, quantizer.bytes(tensor));
-        });
-        return weights;
-    }
-    if (format.plain.empty()) return errors::precision_must_not_be_empty();
-    if (format.plain.blocked() || format.plain.head_bytes != 0) return errors::block_type_is_not_a_weight_format();
-    const bool packed = format.kind == WeightFormat::Kind::packed;
-    weights.estimated = packed && !format.packing.confirmed;
-    for_each_tensor(model, listed, [&](const Tensor& tensor) {
-        const bool covered = packed && format.packing.covers(tensor);
-        weights.add(model, tensor, covered ? format.packing.bytes(tensor) : detail::plain_bytes(tensor, format.plain));
-    });
-    return weights;
+    if (const Error error = detail::check_format(model, format)) return error;
+    return detail::checked_weigh(model, format, listed);
 }
 
 template <std::uint32_t bits = 4, std::uint32_t group = 128>

@@ -3,20 +3,18 @@
 
 #include <cstdint>
 
+#include "kvsize/memory/layer_weights.hpp"
 #include "kvsize/memory/parallelism.hpp"
 #include "kvsize/model/tensor.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 
-struct LayerWeights {
-    Bytes sliced{};      // divided among tensor ranks
-    Bytes key_value{};   // divided until each rank has one KV head
-    Bytes experts{};     // routed experts
-    Bytes replicated{};  // whole on every rank
-    Bytes padding{};     // what aligning each tensor to 32 bytes, as ggml does, would add
-
-    constexpr Bytes total() const { return sliced + key_value + experts + replicated; }
+// How tensor ranks hold a tensor.
+enum class Sharding : std::uint8_t {
+    usual,       // as Megatron and vLLM do
+    sliced,      // in equal parts, even where that divides a KV head
+    replicated,  // whole
 };
 
 namespace detail {
@@ -42,53 +40,42 @@ constexpr std::uint64_t fingerprint(const ModelView& model) {
 
 }  // namespace detail
 
+// It is about 11 KB.
 struct Weights {
     Bytes embedding{};
     Bytes lookups{};    // embedding tables that feed every layer
     Bytes head{};       // 0 if tied
     LayerWeights ends;  // what else is outside the layers
-    Bytes towers{};
+    Bytes towers{};     // and an encoder
     Bytes unused{};
+    Bytes draft_tables{};     // the part of `unused` that is draft layers' own embeddings and heads
     bool complete = true;     // false where a tower is not counted
     bool estimated = false;   // no published size confirms the layout
     std::uint32_t depth = 0;  // 0: these are no model's in particular
     std::uint64_t fingerprint = 0;
-    LayerWeights layers[max_layers] = {};
+    RoleSet replicated_tables;  // those of the embedding, lookups and head that are not sliced
+    Bytes in_layers{};          // the sum of the first `depth` layers
+    LayerWeightsTable layers;   // draft layers, which count as unused, follow the others
 
     // What an engine loads.
-    constexpr Bytes loaded() const {
-        Bytes sum = embedding + lookups + head + ends.total() + towers;
-        for (std::uint32_t i = 0; i < depth; ++i) sum += layers[i].total();
-        return sum;
-    }
+    constexpr Bytes loaded() const { return embedding + lookups + head + ends.total() + towers + in_layers; }
     constexpr Bytes stored() const { return loaded() + unused; }
+    constexpr bool exact() const { return complete && !estimated; }
 
     // Counts a tensor of `model` that takes `size`.
-    constexpr void add(const ModelView& model, const Tensor& tensor, Bytes size) {
+    constexpr void add(const ModelView& model, const Tensor& tensor, Bytes size, Sharding sharding = Sharding::usual) {
         if (depth == 0) fingerprint = detail::fingerprint(model);
         depth = model.depth();
-        if (tensor.section != Section::text) {
-            (tensor.section == Section::unused ? unused : towers) += size;
-            return;
+        if (tensor.section == Section::unused) {
+            add_unused(model, tensor, size, sharding);
+        } else if (tensor.section != Section::text) {
+            towers += size;
+        } else if (tensor.layer < depth) {
+            in_layers += size;
+            layers.add(tensor.layer, classify(model, tensor, size, sharding));
+        } else {
+            add_to_ends(tensor.role, size, sharding);
         }
-        const bool in_layer = tensor.layer < depth;
-        LayerWeights& layer = in_layer ? layers[tensor.layer] : ends;
-        layer.padding += round_up(size, Bytes{32}) - size;
-        if (!in_layer) {
-            outside_layers(tensor.role) += size;
-            return;
-        }
-        const Attention& attention = model.layer(tensor.layer).attention;
-        Bytes key_value{};
-        if (attention && (tensor.role == Role::key || tensor.role == Role::value)) key_value = size;
-        if (attention && tensor.role == Role::qkv) {
-            const std::uint64_t rows = attention.key_row() + attention.value_row();
-            key_value = detail::lesser(size, divide_up(size, attention.query_width() + rows) * rows);
-        }
-        layer.key_value += key_value;
-        (is_routed(tensor.role)   ? layer.experts
-         : is_sliced(tensor.role) ? layer.sliced
-                                  : layer.replicated) += size - key_value;
     }
 
     // What each rank of one stage holds. The first stage has the embeddings and towers, the last the head.
@@ -96,40 +83,89 @@ struct Weights {
         Bytes sliced{};
         Bytes sum{};
         const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
-        for (std::uint32_t i = range.begin; i < range.end; ++i) {
-            const LayerWeights& weights = layers[i];
+        for (std::uint32_t i = range.begin; i < range.end;) {
             const Layer& layer = model.layer(i);
             const std::uint32_t experts = layer.mixture.experts;
             const std::uint32_t kv_slices = detail::lesser(split.tensor, detail::greater(layer.attention.kv_heads, 1U));
-            sliced += weights.sliced;
-            sum += weights.replicated + divide_up(weights.key_value, kv_slices);
-            if (split.expert && experts != 0) {
-                sum += divide_up(weights.experts * detail::divide_up(experts, split.tensor), experts);
-            } else {
-                sliced += weights.experts;
+            for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i) {
+                const LayerWeights weights = layers[i];
+                sliced += weights.sliced;
+                sum += weights.replicated + divide_up(weights.key_value, kv_slices);
+                if (split.expert && experts != 0) {
+                    sum += divide_up(weights.experts * detail::divide_up(experts, split.tensor), experts);
+                } else {
+                    sliced += weights.experts;
+                }
             }
         }
+        const auto hold = [&](Role table, Bytes size) { (has(replicated_tables, table) ? sum : sliced) += size; };
         if (stage == 0) {
-            sliced += embedding + lookups;
+            hold(Role::embedding, embedding);
+            hold(Role::lookup, lookups);
             sum += towers;
         }
         if (stage + 1 == split.pipeline) {
-            sliced += head == Bytes{0} && stage != 0 && !model.has(Trait::no_head) ? embedding : head;
-            sum += ends.total();
+            hold(Role::head, head);
+            if (head == Bytes{0} && stage != 0 && !model.has(Trait::no_head)) hold(Role::embedding, embedding);
+            sliced += ends.sliced;
+            sum += ends.total() - ends.sliced;
         }
         return sum + divide_up(sliced, split.tensor);
     }
 
 private:
-    static constexpr bool is_sliced(Role role) {
+    static constexpr Bytes padding_of(Bytes size) { return Bytes{(32 - value_of(size) % 32) % 32}; }
+
+    static constexpr bool is_usually_sliced(Role role) {
+        constexpr RoleSet matrices = roles::vocabulary | roles::linear;
         constexpr RoleSet whole_on_every_rank = Role::projection | Role::query_down | Role::latent_down | Role::indexer;
-        return has(roles::vocabulary | roles::linear, role) && !has(whole_on_every_rank, role);
+        return has(matrices, role) && !has(whole_on_every_rank, role);
     }
 
-    constexpr Bytes& outside_layers(Role role) {
-        if (role == Role::embedding) return embedding;
-        if (role == Role::lookup) return lookups;
-        return role == Role::head ? head : ends.replicated;
+    // The part of a tensor that projects keys and values.
+    static constexpr Bytes key_value_share(const ModelView& model, const Tensor& tensor, Bytes size) {
+        if (tensor.role != Role::key && tensor.role != Role::value && tensor.role != Role::qkv) return Bytes{0};
+        const Attention attention = model.layer(detail::lesser(tensor.layer, model.depth() - 1)).attention;
+        if (!attention) return Bytes{0};
+        if (tensor.role != Role::qkv) return size;
+        const std::uint64_t rows = attention.key_row() + attention.value_row();
+        return detail::lesser(size, divide_up(size, attention.query_width() + rows) * rows);
+    }
+
+    static constexpr LayerWeights classify(const ModelView& model, const Tensor& tensor, Bytes size,
+                                           Sharding sharding) {
+        LayerWeights share;
+        share.padding = padding_of(size);
+        if (sharding != Sharding::replicated && is_routed(tensor.role)) {
+            share.experts = size;
+        } else if (sharding == Sharding::usual && is_usually_sliced(tensor.role)) {
+            share.key_value = key_value_share(model, tensor, size);
+            share.sliced = size - share.key_value;
+        } else {
+            (sharding == Sharding::sliced ? share.sliced : share.replicated) = size;
+        }
+        return share;
+    }
+
+    constexpr void add_unused(const ModelView& model, const Tensor& tensor, Bytes size, Sharding sharding) {
+        unused += size;
+        const std::uint32_t blocks = detail::lesser(depth + model.draft_layers, max_layers);
+        if (depth == 0 || tensor.layer < depth || tensor.layer >= blocks) return;
+        if (has(roles::vocabulary, tensor.role)) {
+            draft_tables += size;
+        } else {
+            layers.add(tensor.layer, classify(model, tensor, size, sharding));
+        }
+    }
+
+    constexpr void add_to_ends(Role role, Bytes size, Sharding sharding) {
+        ends.padding += padding_of(size);
+        if (!has(roles::vocabulary, role)) {
+            (sharding == Sharding::sliced ? ends.sliced : ends.replicated) += size;
+            return;
+        }
+        (role == Role::embedding ? embedding : role == Role::lookup ? lookups : head) += size;
+        if (sharding == Sharding::replicated) replicated_tables = replicated_tables | role;
     }
 };
 

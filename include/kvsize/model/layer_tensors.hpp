@@ -21,6 +21,9 @@ public:
         layer_ = layer;
         traits_ = traits;
     }
+    constexpr void move_to(std::uint32_t layer) {
+        for (std::uint32_t i = 0; i < size_; ++i) tensors_[i].layer = layer;
+    }
     constexpr bool has(Trait any) const { return kvsize::has(traits_, any); }
 
     constexpr void matrix(Role role, std::uint64_t rows, std::uint64_t columns, std::uint64_t count = 1) {

@@ -85,12 +85,15 @@ constexpr void list_ends(TensorList& list, const ModelView& model) {
     if (model.hyper_streams != 0) list_hyper_connection(list, model, false);
 }
 
-// Step 0 is the ends of the model, the next steps are its layers and draft layers, and the rest is the tower.
+// Step 0 is the ends of the model, the next steps are its layers and draft layers, and the rest is the tower's blocks.
+// A layer that is like the one before it takes over that one's list.
 constexpr bool list_step(TensorList& list, const ModelView& model, std::uint32_t step) {
     const std::uint32_t blocks = model.depth() + model.draft_layers;
     const Tower& tower = model.tower;
     if (step == 0) {
         list_ends(list, model);
+    } else if (step > 1 && step <= model.depth() && model.kind_of(step - 1) == model.kind_of(step - 2)) {
+        list.move_to(step - 1);
     } else if (step <= blocks) {
         list_layer(list, model, step - 1);
     } else if (step <= blocks + tower.blocks.count) {
@@ -101,6 +104,28 @@ constexpr bool list_step(TensorList& list, const ModelView& model, std::uint32_t
         return false;
     }
     return true;
+}
+
+// For sums that do not depend on a layer's place: calls `visit(const Tensor&, copies)` for the first layer of each
+// kind alone, and likewise for a tower's blocks.
+template <class Visitor>
+constexpr void for_each_distinct_tensor(const ModelView& model, TensorSpan listed, Visitor visit) {
+    for (std::uint64_t i = 0; i < listed.size; ++i) visit(listed.first[i], std::uint64_t{1});
+    if (listed.size != 0) return;
+    std::uint16_t unvisited[max_layers] = {};  // layers of each kind
+    for (std::uint32_t i = 0; i < model.depth(); ++i) ++unvisited[model.kind_of(i)];
+
+    const std::uint32_t second_tower_step = model.depth() + model.draft_layers + 2;
+    TensorList list;
+    for (std::uint32_t step = 0; step <= second_tower_step; ++step) {
+        std::uint64_t copies = step == second_tower_step ? model.tower.blocks.count - 1 : 1;
+        if (step != 0 && step <= model.depth()) {
+            copies = unvisited[model.kind_of(step - 1)];
+            unvisited[model.kind_of(step - 1)] = 0;
+        }
+        if (copies == 0 || !list_step(list, model, step)) continue;
+        for (const Tensor& tensor : list) visit(tensor, copies);
+    }
 }
 
 }  // namespace detail

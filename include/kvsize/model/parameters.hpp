@@ -27,14 +27,14 @@ constexpr Result<ParameterCount> count_parameters(const ModelView& model, Tensor
     if (const Error error = detail::check_tensors(model, listed)) return error;
     ParameterCount count;
     count.complete = !model.has(Trait::unmodelled_tower);
-    for_each_tensor(model, listed, [&](const Tensor& tensor) {
+    detail::for_each_distinct_tensor(model, listed, [&](const Tensor& tensor, std::uint64_t copies) {
         if (tensor.role == Role::buffer || tensor.section == Section::unused) return;
-        std::uint64_t elements = tensor.elements();
+        std::uint64_t elements = detail::saturating_multiply(tensor.elements(), copies);
         count.total = detail::saturating_add(count.total, elements);
         if (tensor.section == Section::tower) return;
         count.text += elements;
         if (is_routed(tensor.role) && tensor.layer < model.depth()) {
-            const Mixture& mixture = model.layer(tensor.layer).mixture;
+            const Mixture mixture = model.layer(tensor.layer).mixture;
             if (mixture) elements = elements / mixture.experts * mixture.active;
         }
         if (tensor.role != Role::lookup) count.active += elements;
