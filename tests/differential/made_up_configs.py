@@ -1,4 +1,4 @@
-"""Makes up config.json files: other depths, widths, windows and switches for each of transformers' classes."""
+"""Makes up config.json files: other depths, widths, windows, switches and spellings for transformers' classes."""
 
 from __future__ import annotations
 
@@ -9,156 +9,228 @@ from typing import Any
 
 import transformers
 
-from calculator import Json
+Json = dict[str, Any]
 
-WRAPPERS = """gemma3 gemma4 llava mistral3 aya_vision llama4 mllama qwen2_vl qwen2_5_vl exaone4_5 qwen3_vl qwen3_vl_moe
-    qwen3_5 qwen3_5_moe qwen4_exp kimi_k25 minimax_m3_vl""".split()
-
-# By a pattern for the key. Any key may also be left out, to try the class's default.
-CHOICES: dict[str, list[Any]] = {
-    r"vocab_size(_per_layer_input)?": [160_000, 262_144],
-    r"(dense_|shared_|shared_expert_|moe_shared_expert_)?intermediate_size(_mlp)?|ffn_(dim|hidden_size)|n_inner": [
-        320, 512, 1000],
-    r"moe_intermediate_size|o_lora_rank|kv_lora_rank|ple_embed_dim|word_embed_proj_dim": [64, 128, 192],
-    r"q_lora_rank|moe_latent_size": [96, 160, None],
-    r"qk_nope_head_dim|v_head_dim|linear_(key_|value_)?head_dim|laurel_rank|adapter_rank|hc_lowrank": [16, 32, 48],
-    r"index_head_dim": [64, 128],
+# Values by a pattern for the key. They are small, and so off every default.
+SIZES: dict[str, list[Any]] = {
+    r"vocab_size(_per_layer_input)?": [1000, 1200],
+    r"(prefix_dense_|dense_|shared_|(moe_)?shared_expert_)?intermediate_size(_mlp)?|ffn_(dim|hidden_size)|n_inner"
+    r"|block_ff_dim|share_expert_dim|d_ff|(en|de)coder_ffn_dim": [320, 448, 600],
+    r"moe_intermediate_size|o_lora_rank|kv_lora_rank|word_embed_proj_dim": [48, 96, 160],
+    r"q_lora_rank|moe_latent_size": [96, 160],
+    r"qk_(nope|rope)_head_dim|v_head_dim|laurel_rank|adapter_rank|hc_lowrank": [16, 48],
+    r"linear_(key_|value_|attn_config.)?head_dim|mamba_head_dim": [16, 48],
+    r"index(er)?_head_dim|.*sparse_index_dim|global_head_dim": [64, 96],
     r"hidden_size_per_layer_input": [32, 64],
-    r"(num|num_local|n_routed)_experts": [8, 12],
-    r"num_experts_per_tok|top_k_experts": [1, 2],
-    r"(n|num)_shared_experts|num_mem_blocks|decoder_sparse_step|interleave_moe_layer_step": [1, 2],
-    r"first_k_dense_replace|num_dense_layers|max_window_layers|num_kv_shared_layers": [0, 1, 3],
-    r"sliding_window": [16, 33, 100, 4096, None],
-    r"attention_chunk_size": [16, 48, 8192],
-    r"sliding_window_pattern|no_rope_layer_interval|global_attn_every_n_layers|(attn|expert)_layer_period": [2, 3],
-    r"(attn|expert)_layer_offset": [0, 1],
-    r"(linear_)?conv_kernel(_dim)?|mamba_d_conv|conv_L_cache|ple_conv_kernel_size|hc_(mult|count)|altup_num_inputs": [
-        2, 3, 4],
-    r"(ssm_)?state_size|mamba_d_state|time_step_rank|mamba_dt_rank": [8, 24],
-    r"(mamba_)?n_?groups|o_groups|linear_num_key_heads|index_n_heads|ngram_size": [2, 4],
-    r"linear_num_(value_)?heads|mamba_n_heads|n_mamba_heads|mamba_num_heads": [4, 8],
-    r"mamba_expand": [1, 2],
+    r"(moe_num|num|num_local|n_routed)_experts": [6, 12],
+    r"num_experts_per_tok(en)?|top_k_experts|moe_k": [3],
+    r"(n|num|moe_num)_shared_experts|num_mem_blocks|decoder_sparse_step|interleave_moe_layer_step": [1, 2, 3],
+    r"first_k_dense_replace|num_dense_layers|max_window_layers|num_kv_shared_layers": [0, 1, 2],
+    r"sliding_window(_size)?|attention_chunk_size": [16, 33],
+    r".*sliding_window_pattern|no_rope_layer_interval|global_attn_every_n_layers|full_attention_interval"
+    r"|layer_group_size|(attn|expert)_layer_period|index_topk_freq|compress_rate(_|s\.).*": [2, 3],
+    r"(attn|expert)_layer_offset|index_skip_topk_offset": [0, 1],
+    r".*conv_kernel(_dim|_size)?|mamba_d_conv|conv_L_cache|hc_(mult|count)|altup_num_inputs": [2, 3, 5],
+    r"(ssm_)?state_size|mamba_d_state|time_step_rank|mamba_dt_rank|(mamba_)?chunk_size": [8, 24],
+    r"(mamba_)?n_?groups|o_groups|linear_num_key_heads|index(er)?_n_heads|.*num_index_heads|ngram_size": [2, 4],
+    r"heads_per_ngram|num_nextn_predict_layers|num_mtp_layers|mtp_num_hidden_layers": [2, 4],
+    r"linear_(num_value|num|attn_config.num)_heads|mamba_n_heads|n_mamba_heads|mamba_num_heads": [4, 8],
+    r"(mamba_)?expand": [1, 2],
     r"mamba_d_ssm": [256, None],
-    r"ngram_vocab_size_base": [1000, 5000],
-    r"n_positions|max_position_embeddings|max_seq_len": [512, 2048],
-    r"num_ln_in_parallel_attn": [1, 2, None],
-    r"block_multiple_of": [64, 256],
-    r"block_ffn_dim_multiplier": [1.0, 1.3],
+    r"mamba_ssm(_cache)?_dtype": ["float32", "bfloat16"],
+    r"ple_embed_dim": [192],
+    r"ngram_vocab_size_base|make_ngram_vocab_size_divisible_by": [100, 500],
+    r"n_positions|max_position_embeddings|max_seq_len|max_(source|target)_positions": [90, 100],
+    r"type_vocab_size|num_mel_bins|relative_attention_num_buckets|index_kpool|indexer_compress_ratio": [6, 8],
+    r"(rope_parameters.)?partial_rotary_factor": [0.25, 0.5],
+    r"feed_forward_proj": ["gated-gelu"],
+    r"num_ln_in_parallel_attn|num_global_key_value_heads": [1, 2],
+    r"block_multiple_of": [48],
+    r"block_ffn_dim_multiplier": [1.3],
     r"gating": [True, "per-head", "per-element"],
+    r"use_bidirectional_attention": [True, "all"],
 }
-AUDIO: dict[str, list[Any]] = {
-    "hidden_size": [96, 128], "num_hidden_layers": [1, 3], "num_attention_heads": [4, 8], "conv_kernel_size": [3, 7],
-    "output_proj_dims": [80, 256], "subsampling_conv_channels": [[64, 16], [30, 24]],
+TOWER_SIZES: dict[str, list[Any]] = {
+    r"(vt_)?hidden_size|embed_dim": [96, 192],
+    r"(vt_|alignment_)?intermediate_size|output_proj_dims|.*(out|projector|projection)_hidden_size": [200, 384],
+    r"projector_(in|out)put_dim|vision_output_dim|(num_)?position_embedding(s|_size)": [256, 400],
+    r"depth|(vt_)?num_(hidden|global)_layers|mlp_ratio|num_channels|in_(channels|chans)|max_num_tiles": [2, 5],
+    r"(num_|(vt_)?num_attention_|attention_)heads": [4, 8],
+    r"num_key_value_heads": [1, 2],
+    r"head_dim|patch_size|(init_)?pos_emb_(height|width)": [8, 20],
+    r"image_size": [120, 160],
+    r"temporal_patch_size|spatial_merge_size|downsample_factor|conv_kernel_size": [1, 3],
+    r"merge_kernel_size": [[1, 3]],
+    r"subsampling_conv_channels": [[64, 16], [30, 24]],
+    r"deepstack_visual_indexes|vision_feature_layer": [[0, 1]],
+    r"supported_aspect_ratios": [[[1, 1], [1, 2], [2, 1]]],
 }
 NOT_SWITCHES = re.compile(
-    r"use_cache|output_|return_dict|is_(encoder_)?decoder|kernels|mambapy|_scan|add_cross|mem_eff")
+    r"use_cache|output_|return_dict|is_(encoder_)?decoder|kernels|mambapy|_scan|add_cross|mem_eff|long_context")
 
-# Keys that a class takes without declaring them, or needs in order to build.
-EXTRAS: dict[str, dict[str, list[Any]]] = {
-    r"gemma3_text|cohere2": {"sliding_window_pattern": [2, 3, 6]},
-    r"gemma4_text": {"global_head_dim": [64, 96], "num_global_key_value_heads": [1, None], "num_experts": [4],
-                     "top_k_experts": [2], "moe_intermediate_size": [64]},
-    r"qwen3_next|qwen3_5.*|qwen4.*": {"full_attention_interval": [2, 3, 4]},
-    r"qwen4.*": {"indexer_n_heads": [2, 4], "indexer_kv_heads": [1], "indexer_head_dim": [64], "indexer_budget": [16],
-                 "indexer_compress_ratio": [4], "ple_layer_ids": [[], [1]], "ple_embed_dim": [192],
-                 "eos_token_id": [1]},
-    r"glm_moe_dsa": {"index_topk_freq": [1, 2, 3], "index_skip_topk_offset": [1, 2, 3]},
-    r"deepseek_v32|glm_moe_dsa|deepseek_v4": {"q_lora_rank": [96, 160]},
-    r"deepseek_v2|dots1": {"num_experts_per_tok": [2], "n_routed_experts": [8], "n_shared_experts": [1, 2]},
-    r"deepseek_v(3|32)": {"n_group": [1], "topk_group": [1]},
-    r"qwen(2|2_5|3)_vl.*": {"rope_parameters": [
-        {"rope_type": "default", "rope_theta": 1e4, "mrope_section": [8, 12, 12]}]},
-    r"gpt2": {"pad_token_id": [None]},
-    r"gptj|codegen": {"rotary_dim": [16]},
-    r"mimo_v2_flash": {"head_dim": [96, 192], "num_key_value_heads": [1, 2]},
-    r"deepseek_v4": {"num_key_value_heads": [1], "head_dim": [64, 128]},
-    r"mamba2": {"num_heads": [8], "head_dim": [64], "hidden_size": [256]},
+# What a class needs in order to build and run, by a pattern for its model type.
+NEEDED: dict[str, Json] = {
+    r"ministral|hunyuan_v1.*": {"head_dim": 128},
+    r"nemotron": {"num_key_value_heads": 2},
+    r"deepseek_v2|dots1": {"num_experts_per_tok": 2, "n_routed_experts": 8, "n_shared_experts": 1},
+    r"qwen4.*": {"indexer_n_heads": 2, "indexer_kv_heads": 1, "indexer_head_dim": 64, "indexer_budget": 16,
+                 "indexer_compress_ratio": 4, "eos_token_id": 1},
+    r"lfm2_moe": {"layer_types": ["conv", "full_attention"] * 16},
+}
+# What it needs besides, once it is small.
+NEEDED_WHEN_SMALL: dict[str, Json] = {
+    r"(qwen(2|2_5|3)_vl|qwen.*omni).*": {
+        "rope_parameters": {"rope_type": "default", "rope_theta": 1e4, "mrope_section": [8, 12, 12]}},
+    r"gemma4_text": {"num_experts": 4, "top_k_experts": 2, "moe_intermediate_size": 64},
+    r"gptj|codegen": {"rotary_dim": 16},
+    r"deepseek_v4": {"compress_rates": {"compressed_sparse_attention": 4, "heavily_compressed_attention": 128}},
+}
+# Keys that transformers ignores, or that kvsize refuses. tests/support/derived_configs.hpp guards them.
+DERIVED = re.compile(r"\S+ (add_cross_attention|is_decoder|indexer_kv_heads|use_expert_bias|use_mla"
+                     r"|vision_config.(vt_|init_pos).*)|t5 tie_word_embeddings|deepseek_v2 num_key_value_heads")
+# Every family's heads are read by the same lines, but for the encoders, whose heads differ.
+HEADS = {
+    "llama": ["Model", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering"],
+    "gptj": ["Model", "ForSequenceClassification"],
+    "bert": ["Model", "ForPreTraining", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering"],
+    "roberta": ["Model", "ForSequenceClassification"],
+    "modernbert": ["Model", "ForSequenceClassification", "ForTokenClassification"],
+    "bart": ["Model", "ForSequenceClassification"],
+    "t5": ["EncoderModel"],
+    "qwen3_vl": ["Model"],
 }
 
 
-def layer_lists(model_type: str, depth: int, rng: random.Random) -> Json:
-    """Settings with an entry for each layer."""
+UNTIED = {"tie_word_embeddings": False}
 
-    def each(*choices: Any) -> list[Any]:
-        return [rng.choice(choices) for _ in range(depth)]
 
-    some = sorted(rng.sample(range(1, depth), 2))
-    rest = [i + 1 for i in range(depth) if i not in some]
-    options: dict[str, Json] = {
-        "nemotron_h": {"hybrid_override_pattern": "M*" + "".join(each(*"M*-E"))},
-        "bamba": {"attn_layer_indices": some},
-        "lfm2": {"full_attn_idxs": some},
-        "lfm2_moe": {"layer_types": [*each("conv", "full_attention")[1:], "full_attention"]},
-        "granitemoehybrid": {"layer_types": [*each("mamba", "attention")[1:], "attention"]},
-        "zamba2": {"layers_block_type": [*each("mamba", "hybrid")[1:], "hybrid"]},
-        "mllama_text_model": {"cross_attention_layers": some},
-        "kimi_linear": {"linear_attn_config": {"full_attn_layers": [i + 1 for i in some], "kda_layers": rest}},
-        "deepseek_v4": {"compress_ratios": [*each(0, 4, 128), 0]},
-        "minimax_m3_vl_text": {"moe_layer_freq": each(0, 1),
-                               "sparse_attention_config": {"sparse_attention_freq": each(0, 1)}},
-        "laguna": {"num_attention_heads_per_layer": each(8, 16)},
-        "gemma3n_text": {"intermediate_size": each(256, 512), "num_kv_shared_layers": rng.choice([0, depth // 8])},
-    }
-    return options.get(model_type, {})
+def by_pattern(table: dict[str, Any], name: str) -> list[Any]:
+    return [value for pattern, value in table.items() if re.fullmatch(pattern, name)]
 
 
 def fields(model_type: str) -> Json:
     return {field.name: field.default for field in dataclasses.fields(transformers.CONFIG_MAPPING[model_type])}
 
 
-def language_config(model_type: str, rng: random.Random) -> Json:
-    defaults = fields(model_type)
-    depth, heads = rng.randint(4, 9), rng.choice([4, 8])
-    config: Json = {"model_type": model_type, "pad_token_id": 0}
-    for key, default in defaults.items():
-        choices = next((values for pattern, values in CHOICES.items() if re.fullmatch(pattern, key)), None)
-        if choices is None and isinstance(default, bool) and not NOT_SWITCHES.search(key):
-            choices = [False, True]
-        if choices and rng.random() < 0.8:
-            config[key] = rng.choice(choices)
+def shapes(model_type: str, rng: random.Random) -> dict[str, list[Any]]:
+    """Values that must suit each other: the main sizes, and the lists with an entry for each layer."""
+    depth, heads = rng.randint(5, 7), rng.choice([4, 8])
+    declared = fields(model_type)
 
-    latent = "kv_lora_rank" in defaults
-    for names, value in [("hidden_size n_embd d_model", heads * 64), ("num_hidden_layers n_layer n_layers", depth),
-                         ("num_attention_heads n_head n_heads", heads),
-                         ("num_key_value_heads num_kv_heads", heads if latent else rng.choice([1, 2, heads]))]:
-        config |= {name: value for name in names.split() if name in defaults}
-    if not latent and "vl" not in model_type and rng.random() < 0.5:
-        config["head_dim"] = rng.choice([32, 128])
-    if "layer_types" in defaults and "sliding_window" in defaults and rng.random() < 0.3:
-        config |= {"layer_types": [rng.choice(["sliding_attention", "full_attention"]) for _ in range(depth)],
-                   "sliding_window": 24, "use_sliding_window": True}
-    if "mlp_layer_types" in defaults and model_type != "deepseek_v4" and rng.random() < 0.3:
-        config["mlp_layer_types"] = [rng.choice(["dense", "sparse"]) for _ in range(depth)]
-    for pattern, extras in EXTRAS.items():
-        if re.fullmatch(pattern, model_type):
-            config |= {key: rng.choice(values) for key, values in extras.items()}
-    return config | layer_lists(model_type, depth, rng)
+    def each(*choices: Any) -> list[Any]:
+        return [rng.choice(choices) for _ in range(depth - 1)] + [choices[-1]]
+
+    some = sorted(rng.sample(range(1, depth), 2))
+    kinds = (by_pattern({r"lfm.*": ["conv"], r"zamba2": ["mamba", "hybrid"], r"nemotron_h": ["mamba", "mlp", "moe"],
+                         r"granitemoehybrid|minimax|qwen(3_next|3_5|4).*|kimi.*|bailing.*|glm5.*": ["linear_attention"]},
+                        model_type) or [["sliding_attention"] if "sliding_window" in declared else []])[0]
+    full = [] if model_type == "zamba2" else ["full_attention"]
+    return {
+        r"hidden_size|n_embe?d|d_model": [heads * 64],
+        r"encoder_layers|num_decoder_layers": [2, 3],
+        r"num_(hidden_)?layers|n_layers?|decoder_layers": [depth],
+        r"num_attention_heads|n_heads?|num_heads|decoder_attention_heads": [heads],
+        r"encoder_attention_heads": [2],
+        r"num_key_value_heads|num_kv_heads": [heads] if "kv_lora_rank" in declared else [1, 2],
+        r"head_dim|d_kv": [32, 64, 96, 128],
+        r"layer_types|layers_block_type": [each(*kinds, *full)] if model_type != "deepseek_v4" else [],
+        r"mlp_layer_types": [] if model_type == "deepseek_v4" else [each("dense", "sparse")],
+        r"hybrid_override_pattern": ["M*" + "".join(each(*"M*-E"))],
+        r"attn_layer_indices|full_attn_idxs|cross_attention_layers|moe_layers|mlp_only_layers": [some],
+        r"linear_attn_config.full_attn_layers": [[i + 1 for i in some]],
+        r"linear_attn_config.kda_layers": [[i + 1 for i in range(depth) if i not in some]],
+        r"ple_layer_ids": [[1]],
+        r"compress_ratios": [each(0, 128, 4)],
+        r"moe_layer_freq|no_rope_layers|.*sparse_attention_freq": [each(0, 1)],
+        r"indexer_types": [["full", *each("full", "shared")[1:]]],
+        r"index_topk_pattern": ["F" + "".join(each(*"FS")[1:])],
+        r"num_attention_heads_per_layer": [each(8, 16)],
+    }
 
 
-def multimodal_config(model_type: str, rng: random.Random) -> Json:
-    sample = transformers.CONFIG_MAPPING[model_type]()
-    vision = sample.vision_config or transformers.CONFIG_MAPPING[f"{model_type}_vision"]()
-    shape = {r"hidden_size|embed_dim": [96, 192], r"intermediate_size": [200, 384], r"patch_size": [14, 28],
-             r"depth|num_(hidden|global)_layers": [2, 3], r"(num_|num_attention_|attention_)heads": [12],
-             r"num_key_value_heads": [12, 4], r"out_hidden_size|projector_(in|out)put_dim": [256]}
-    tower: Json = {"model_type": vision.model_type}
-    for key in fields(vision.model_type):
-        tower |= {key: rng.choice(values) for pattern, values in shape.items() if re.fullmatch(pattern, key)}
-    text = language_config(sample.text_config.model_type, rng)
-    text["tie_word_embeddings"] = rng.random() < 0.5
-    config = {"model_type": model_type, "text_config": text, "vision_config": tower,
-              "tie_word_embeddings": text["tie_word_embeddings"]}
-    if model_type == "gemma4" and rng.random() < 0.5:
-        config["audio_config"] = {key: rng.choice(values) for key, values in AUDIO.items() if rng.random() < 0.8}
+def fill(config: Json, declared: Json, wanted: list[Json], sizes: dict[str, list[Any]], rng: random.Random) -> Json:
+    """Sets most of a class's fields, and of the keys that kvsize reads, each under one of its spellings."""
+    read = {name for key in wanted for name in key["names"]}
+    keys = [*wanted, *({"names": [name], "default": value} for name, value in declared.items() if name not in read
+                       and name != "partial_rotary_factor")]
+    for key in keys:
+        name = rng.choice(key["names"])
+        choices = next(iter(by_pattern(sizes, name)), None)
+        if choices is None and isinstance(key["default"], bool) and not NOT_SWITCHES.search(name):
+            choices = [not key["default"]]
+        if not choices:
+            continue
+        value = rng.choice(choices)
+        # A list or a switch hides other keys, and a key that the class does not declare may not suit it.
+        optional = isinstance(value, (bool, list)) or declared.get(name, 0) is None or declared.keys().isdisjoint(
+            key["names"])
+        if rng.random() < (0.55 if optional else 0.97):
+            for other in key["names"]:
+                config.pop(other, None)
+            outer, _, inner = name.rpartition(".")
+            (config.setdefault(outer, {}) if outer else config)[inner] = value
     return config
 
 
-def model_types(families: list[str]) -> list[str]:
-    """transformers' names for those of kvsize's families that it has, and then its multimodal wrappers."""
-    names = [next((name for name in (f"{family}_text", f"{family}_text_model", family)
-                   if name in transformers.CONFIG_MAPPING), "") for family in families]
-    return [name for name in names if name] + WRAPPERS
+def within(keys: list[Json], scope: str) -> list[Json]:
+    """Those of kvsize's keys that lie directly in one part of a config."""
+    found = ({"names": [path.removeprefix(scope) for path in key["paths"] if path.startswith(scope)],
+              "default": key["default"]} for key in keys)
+    return [key for key in found if key["names"] and not re.match(r"(text|vision|audio)_config\.", key["names"][0])]
 
 
-def make_up(model_type: str, rng: random.Random) -> Json:
-    return multimodal_config(model_type, rng) if model_type in WRAPPERS else language_config(model_type, rng)
+def needed(table: dict[str, Json], model_type: str) -> Json:
+    return {key: value for settings in by_pattern(table, model_type) for key, value in settings.items()}
+
+
+def parts_of(model_type: str) -> dict[str, str]:
+    """The model types of a wrapper's text, vision and audio configs."""
+    kind = transformers.CONFIG_MAPPING[model_type]
+    if "text_config" not in kind.sub_configs:
+        return {}
+    sample = kind()
+    return {part: (getattr(sample, part) or kind.sub_configs[part]).model_type
+            for part in ("text_config", "vision_config", "audio_config") if part in kind.sub_configs}
+
+
+def with_defaults(model_type: str) -> Json:
+    parts = {part: {"model_type": kind} | needed(NEEDED, kind) for part, kind in parts_of(model_type).items()}
+    return {"model_type": model_type} | (parts or needed(NEEDED, model_type)) | (UNTIED if model_type == "mistral3" else {})
+
+
+def language_config(model_type: str, wanted: list[Json], rng: random.Random) -> Json:
+    declared = fields(model_type)
+    config = {"model_type": model_type} | needed(NEEDED, model_type)
+    config |= {"pad_token_id": 0} if declared.get("pad_token_id") else {}
+    config |= {"n_group": 1, "topk_group": 1} if declared.get("n_group") not in (None, 1) else {}
+    config = fill(config, declared, wanted, shapes(model_type, rng) | SIZES, rng)
+    for key, value in needed(NEEDED_WHEN_SMALL, model_type).items():
+        config[key] = value | config.get(key, {}) if isinstance(value, dict) else config.get(key, value)
+    return {key: value for key, value in config.items() if not DERIVED.fullmatch(f"{model_type} {key}") or
+            key in needed(NEEDED, model_type)}
+
+
+def with_head(config: Json, head: str, rng: random.Random) -> Json:
+    stem = transformers.CONFIG_MAPPING[config["model_type"]].__name__.removesuffix("Config")
+    return config | {"architectures": [stem + head]} | rng.choice([{}, {"num_labels": 5}])
+
+
+def make_up(model_type: str, keys: list[Json], rng: random.Random) -> Json:
+    parts = parts_of(model_type)
+    if not parts:
+        return language_config(model_type, within(keys, ""), rng)
+    config = fill({"model_type": model_type}, {}, within(keys, ""), TOWER_SIZES, rng)
+    for part, kind in parts.items():
+        wanted = within(keys, part + ".")
+        if part == "text_config":
+            config[part] = language_config(kind, wanted, rng)
+        elif wanted:  # a tower that kvsize does not model keeps its defaults
+            config[part] = fill({"model_type": kind}, fields(kind), wanted, TOWER_SIZES, rng)
+        else:
+            config[part] = {"model_type": kind}
+    config.pop("tie_word_embeddings", None)
+    config["text_config"].pop("tie_word_embeddings", None)
+    tied = {"tie_word_embeddings": rng.random() < 0.5}
+    for level in (config, config["text_config"])[:rng.choice([1, 2])]:
+        level |= tied
+    return config

@@ -1,52 +1,48 @@
-"""Builds a model on PyTorch's meta device (shapes, no storage), and reads its parameters and caches off the objects."""
+"""Builds a model with the real transformers, and reads its parameters and caches off the objects."""
 
 from __future__ import annotations
 
+import contextlib
 import inspect
-import re
-from collections.abc import Callable, Iterable, Iterator
+import itertools
+import json
+import tempfile
+import warnings
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 
+Json = dict[str, Any]
+FACTORIES = ["AutoModelForImageTextToText", "AutoModelForSpeechSeq2Seq", "AutoModelForSeq2SeqLM",
+             "AutoModelForMaskedLM", "AutoModelForCausalLM"]
+
 
 def prepare() -> None:
     """Lets checks on the values of meta tensors (padding, RoPE growth) read as false."""
     torch.set_num_threads(1)
     transformers.logging.set_verbosity(transformers.logging.CRITICAL)
+    warnings.simplefilter("ignore")
     real_bool = torch.Tensor.__bool__
     torch.Tensor.__bool__ = lambda tensor: not tensor.is_meta and real_bool(tensor)
 
 
-def without_token_selection(forward: Callable[..., Any]) -> Callable[..., Any]:
-    """Qwen4Exp's indexer caches its keys, and then picks tokens by value, which meta tensors cannot do."""
-
-    def call(*args: Any, **kwargs: Any) -> Any:
-        try:
-            return forward(*args, **kwargs)
-        except NotImplementedError:
-            return inspect.signature(forward).bind(*args, **kwargs).arguments["attention_mask"]
-
-    return call
+def class_of(config: Any) -> Any:
+    if config.architectures:
+        return getattr(transformers, config.architectures[0])
+    mappings = (getattr(transformers, name)._model_mapping for name in FACTORIES)
+    return next(mapping[type(config)] for mapping in mappings if type(config) in mapping)
 
 
-def build(path: Path) -> Any:
-    config = transformers.AutoConfig.from_pretrained(path)
-    multimodal = hasattr(config, "vision_config")
-    factory = transformers.AutoModelForImageTextToText if multimodal else transformers.AutoModelForCausalLM
-    with torch.device("meta"):
-        if config.model_type == "mllama_text_model":
-            model = transformers.MllamaForCausalLM._from_config(config, dtype=torch.bfloat16)
-        elif type(config) not in factory._model_mapping:  # the language model of a wrapper, with no head of its own
-            model = transformers.AutoModel.from_config(config, dtype=torch.bfloat16)
-        else:
-            model = factory.from_config(config, dtype=torch.bfloat16)
-    for module in model.modules():
-        if re.fullmatch(r"Qwen4Exp\w*Indexer", type(module).__name__):
-            module.forward = without_token_selection(module.forward)
-    return model.eval()
+def build(settings: Json, device: str) -> Any:
+    """On the meta device, tensors have shapes and no storage."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "config.json").write_text(json.dumps(settings))
+        config = transformers.AutoConfig.from_pretrained(folder)
+    with torch.device(device):
+        return class_of(config)._from_config(config, dtype=torch.bfloat16).eval()
 
 
 def count(tensors: Iterable[Any]) -> int:
@@ -54,7 +50,7 @@ def count(tensors: Iterable[Any]) -> int:
 
 
 def tensors_in(value: Any, name: str = "") -> Iterator[Any]:
-    """Leaves out scalar counters."""
+    """Leaves out counters."""
     if torch.is_tensor(value) and value.dim() and "cumulative_length" not in name:
         yield value
     elif isinstance(value, dict):
@@ -62,13 +58,74 @@ def tensors_in(value: Any, name: str = "") -> Iterator[Any]:
             yield from tensors_in(item, str(key))
 
 
+def language_model(model: Any) -> Any:
+    return model.get_decoder() if model.config.sub_configs else model.base_model
+
+
+def run_with_source(model: Any, tokens: Any) -> Any:
+    """The source is as long as the model allows, or 512 tokens where nothing limits it."""
+    config = model.config
+    if hasattr(config, "num_mel_bins"):
+        source = torch.ones(1, config.num_mel_bins, 2 * config.max_source_positions, dtype=model.dtype)
+    else:
+        source = torch.ones(1, getattr(config, "max_position_embeddings", 512), dtype=torch.long)
+    return model.base_model(source.to(model.device), decoder_input_ids=tokens, use_cache=True).past_key_values
+
+
 def cache_bytes(model: Any, length: int, static: bool) -> int:
-    decoder = model.get_decoder()
-    slot = "cache_params" if "cache_params" in inspect.signature(decoder.forward).parameters else "past_key_values"
-    cache = transformers.StaticCache(model.config, max_cache_len=length) if static else None
+    decoder = language_model(model)
+    arguments = inspect.signature(decoder.forward).parameters
+    slot = "cache_params" if "cache_params" in arguments else "past_key_values"
+    tokens = torch.ones(1, length, dtype=torch.long, device=model.device)
     with torch.no_grad():
-        tokens = torch.ones(1, length, dtype=torch.long, device="meta")
-        cache = decoder(input_ids=tokens, use_cache=True, **{slot: cache})[slot]
-    holders = [*map(vars, cache.layers), *getattr(cache, "linear_cache", [])]  # MiniMax keeps its state apart
+        if "decoder_input_ids" in arguments:
+            both = run_with_source(model, tokens)
+            caches = [both.self_attention_cache, both.cross_attention_cache]
+        else:
+            cache = transformers.StaticCache(model.config, max_cache_len=length) if static else None
+            caches = [decoder(input_ids=tokens, use_cache=True, **({slot: cache} if static else {})).get(slot)]
+    holders = [vars(layer) for cache in caches if cache is not None for layer in cache.layers]
+    holders += getattr(caches[0], "linear_cache", [])  # MiniMax keeps its state apart
     held = {id(tensor): tensor for holder in holders for tensor in tensors_in(holder)}
     return sum(int(tensor.numel() * tensor.element_size()) for tensor in held.values())
+
+
+def first_attribute(holders: Iterable[Any], *names: str) -> int | None:
+    for holder, name in itertools.product(holders, names):
+        with contextlib.suppress(Exception):  # it may be absent, or differ between layers
+            if isinstance(getattr(holder, name), int):
+                return int(getattr(holder, name))
+    return None
+
+
+def measure(settings: Json, length: int, with_static: bool) -> Json:
+    """Raises whatever transformers does, if it cannot build the model."""
+    model = build(settings, "meta")
+    config, modules = model.config, list(language_model(model).modules())
+    text = getattr(config, "text_config", config)
+    head = model.get_output_embeddings()
+    total = count(model.parameters())
+    facts = {
+        "saved": json.loads(config.to_json_string()) | {"architectures": [type(model).__name__]},
+        "total": total,
+        "text": count([*language_model(model).parameters(), *(head.parameters() if head else [])]),
+        "context": first_attribute([text], "max_position_embeddings", "max_seq_len", "max_target_positions"),
+        "heads": first_attribute([text], "decoder_attention_heads", "num_attention_heads"),
+        "active_experts": first_attribute(modules, "top_k"),
+        "scan_chunk": first_attribute(modules, "chunk_size"),
+        "tower_heads": first_attribute([getattr(config, "vision_config", config)], "encoder_attention_heads",
+                                       "num_attention_heads", "num_heads"),
+    }
+    if not config.sub_configs:
+        del facts["text"]
+    try:
+        facts["dynamic"] = cache_bytes(model, length, static=False)
+    except Exception:  # some layers choose tokens by value, which meta tensors cannot do
+        if total > 10**8:
+            return facts
+        model = build(settings, "cpu")
+        facts["dynamic"] = cache_bytes(model, length, static=False)
+    if with_static and not getattr(config, "is_encoder_decoder", False):
+        with contextlib.suppress(Exception):  # not every model has one
+            facts["static"] = cache_bytes(model, length, static=True)
+    return facts

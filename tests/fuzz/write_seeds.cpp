@@ -13,10 +13,8 @@ int main(int argc, char** argv) {
         std::ofstream(folder / ("seed" + std::to_string(++count)), std::ios::binary) << bytes;
     };
 
-    std::ifstream families(TESTS_DIRECTORY "/families.tsv");
-    for (std::string line; std::getline(families, line);) {
-        if (line[0] != '#') write("config", line.substr(line.find('{')));
-    }
+    std::ifstream rows(TESTS_DIRECTORY "/recorded/transformers.jsonl");
+    for (std::string line; std::getline(rows, line);) write("config", nlohmann::json::parse(line)["config"].dump());
     for (
         const char* quantization :
         {R"({"quant_method": "gptq", "bits": 4, "group_size": 128, "modules_to_not_convert": ["model.layers.0.", "self_attn"]})",

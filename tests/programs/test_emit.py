@@ -4,9 +4,7 @@ import json
 import re
 import shutil
 
-from harness import COMPILER, LLAMA, ROOT, Case, rows_of
-
-REFERENCE_CONFIGS = ROOT.parent / "shared/reference/transformers/configs"
+from harness import COMPILER, LLAMA, ROOT, Case
 
 
 class Emit(Case):
@@ -28,12 +26,10 @@ class Emit(Case):
         return self.answer(str(path))["parameters"]["text"] is not None
 
     def test_every_family(self):
-        self.check([self.write(f"{i}.json", row[2]) for i, row in enumerate(rows_of("families.tsv"))])
-
-    def test_every_reference_config(self):
-        if not REFERENCE_CONFIGS.is_dir():
-            self.skipTest("the reference configs are not here")
-        self.check(sorted(REFERENCE_CONFIGS.glob("*.json")))
+        rows = map(json.loads, (ROOT / "tests/recorded/transformers.jsonl").read_text().splitlines()[1:])
+        # The last row of each type is off its defaults.
+        configs = {(row["config"]["model_type"], *row["config"].get("architectures", [])): row["config"] for row in rows}
+        self.check([self.write(f"{i}.json", config) for i, config in enumerate(configs.values())])
 
     def test_the_deepest_model(self):
         self.check([self.write("deep.json", LLAMA | {"num_hidden_layers": 512})])

@@ -119,15 +119,17 @@ class Vllm(Case):
         self.kvsize("vllm long.json --max-model-len 128K")
         yarn = {"rope_type": "yarn", "factor": 2.0, "original_max_position_embeddings": 32768}
         self.write("yarn.json", LLAMA | {"rope_scaling": yarn})
-        self.assertEqual(self.answer("vllm yarn.json")["model"]["context"], 65536)
-        self.kvsize("vllm yarn.json --max-model-len 128K", status=1)
+        self.assertEqual(self.answer("vllm yarn.json")["model"]["context"], 131072)
+        self.write("linear.json", LLAMA | {"rope_scaling": {"rope_type": "linear", "factor": 2.0}})
+        self.assertEqual(self.answer("vllm linear.json")["model"]["context"], 262144)
 
     def test_overrides_can_extend_the_context(self):
         line = "vllm qwen3-32b --max-model-len 128K"
         yarn = '{"rope_type": "yarn", "factor": 4.0, "original_max_position_embeddings": 32768}'
         self.kvsize(line, status=1)
-        self.kvsize(f"{line} --rope-scaling '{yarn}'")
-        self.kvsize(f"{line} --hf-overrides '{{\"rope_parameters\": {yarn}}}'")
+        self.kvsize(f"{line} --rope-scaling '{yarn}'", status=1)  # YaRN's factor is taken to be applied already
+        self.kvsize(f"{line} --rope-scaling '{yarn.replace('yarn', 'dynamic')}'")
+        self.kvsize(f"{line} --hf-overrides '{{\"rope_parameters\": {yarn}, \"max_position_embeddings\": 131072}}'")
         self.refused(line + """ --hf-overrides '{"num_hidden_layers": 2}'""", "num_hidden_layers")
 
     def test_gemma_refuses_float16(self):

@@ -1,7 +1,5 @@
 // Reading config.json.
-#include <fstream>
 #include <kvsize/io.hpp>
-#include <set>
 
 #include "support/checks.hpp"
 #include "support/files.hpp"
@@ -17,49 +15,6 @@ Bytes cache_at_8k(const ModelFile& file) { return must(cache_layout(file.model))
 std::uint64_t parameters_of(const ModelFile& file) { return file.parameters.value_or(ParameterCount{}).total; }
 
 }  // namespace
-
-TEST_CASE("every family gives what transformers builds") {
-    std::set<std::string> tested{"exaone",  "internlm2",    "qwen",
-                                 "chatglm", "nemotron-nas", "kimi_k3"};  // in the next case
-    std::ifstream rows(TESTS_DIRECTORY "/families.tsv");
-    for (std::string line; std::getline(rows, line);) {
-        if (line[0] == '#') continue;
-        CAPTURE(line);
-        const auto columns = detail::split(line, '\t');
-        const ModelFile file = must(parse_model(columns[2]));
-        const transformers::Allocation cache = must(transformers::allocate(file.model, {Tokens{5000}}));
-        CHECK(std::to_string(parameters_of(file)) == columns[0]);
-        CHECK(std::to_string(value_of(cache.kv + cache.state)) == columns[1]);
-        tested.insert(file.model.family);
-    }
-    for (const std::string_view family : family_names()) CHECK_MESSAGE(tested.count(std::string(family)) == 1, family);
-}
-
-TEST_CASE("families that bring their own code") {
-    constexpr std::uint64_t llama = 8'030'261'248;
-    CHECK(parameters_of(llama_with(R"("model_type": "exaone", "num_layers": 32, "num_hidden_layers": null)")) == llama);
-    CHECK(parameters_of(llama_with(R"("model_type": "internlm2", "bias": false)")) == llama);
-    // Qwen's intermediate_size counts both halves of the gate; K and V have every head, and Q, K and V a bias.
-    CHECK(parameters_of(llama_with(R"("model_type": "qwen", "intermediate_size": 28672, "kv_channels": 128)")) ==
-          llama + std::uint64_t{32} * (2 * 3072 * 4096 + 3 * 4096));
-    // transformers builds 9,399,951,360 from the same model's converted config.
-    CHECK(parameters_of(must(parse_model(
-              R"({"model_type": "chatglm", "hidden_size": 4096, "ffn_hidden_size": 13696, "kv_channels": 128,
-        "num_layers": 40, "num_attention_heads": 32, "multi_query_attention": true, "multi_query_group_num": 2,
-        "padded_vocab_size": 151552, "add_qkv_bias": true})"))) == 9'399'951'360);
-
-    // One of Llama's layers, and one MLP with its norm; 5.25 x 2/3 x 4096 is 14336.
-    const ModelFile pruned = llama_with(R"("model_type": "nemotron-nas", "num_hidden_layers": 2, "block_configs": [
-        {"attention": {"n_heads_in_group": 4}, "ffn": {"ffn_mult": 5.25}}, {"attention": {"no_op": true}, "ffn": {"ffn_mult": 5.25}}])");
-    CHECK(parameters_of(pruned) == llama - std::uint64_t{31} * 218'112'000 + std::uint64_t{3} * 4096 * 14336 + 4096);
-    CHECK(cache_at_8k(pruned) == 32_MiB);
-
-    const ModelFile kimi =
-        must(parse_model(R"({"model_type": "kimi_k3", "text_config": {"hidden_size": 64, "vocab_size": 64,
-        "num_hidden_layers": 2, "num_attention_heads": 4, "linear_attn_config": {"full_attn_layers": [2], "kda_layers": [1], "num_heads": 4}}})"));
-    CHECK(cache_at_8k(kimi) == Bytes{8192 * 576 * 2 + 3 * 1536 * 2 + 4 * 128 * 128 * 4});
-    CHECK_FALSE(kimi.weights);
-}
 
 TEST_CASE("a config as people save it reads like a clean one") {
     const std::string variants[] = {
@@ -80,10 +35,6 @@ TEST_CASE("keys that change sizes are honoured") {
     CHECK(cache_at_8k(llama_with(R"("model_type": "mistral", "sliding_window": null)")) == 1_GiB);
     CHECK(cache_at_8k(llama_with(
               R"("model_type": "exaone4", "sliding_window": 1024, "sliding_window_pattern": "LLLG")")) == 352_MiB);
-    CHECK(cache_at_8k(llama_with(R"("per_layer_config": {"05": {"head_dim": 256}})")) == 1056_MiB);
-    CHECK(parameters_of(llama_with(R"("tie_word_embeddings": true)")) == 8'030'261'248 - std::uint64_t{128'256} * 4096);
-    CHECK(llama_with(R"("rope_scaling": {"type": "yarn", "factor": 4, "original_max_position_embeddings": 1000})")
-              .model.extended_context == Tokens{4000});
 }
 
 TEST_CASE("mistral3 is untied unless it says otherwise") {
@@ -97,12 +48,53 @@ TEST_CASE("a tower that is not modelled makes the weights incomplete") {
     CHECK_FALSE(file.weights.value_or(Weights{}).complete);
 }
 
-TEST_CASE("an unknown family is read only at the user's word") {
-    const std::string config = llama_config(R"("model_type": "brand_new")");
+TEST_CASE("an unknown family gets its cache only if every key is understood") {
+    const ModelFile file = llama_with(R"("model_type": "brand_new")");
+    CHECK(file.cache_inferred);
+    CHECK(cache_at_8k(file) == 1_GiB);
+    CHECK_FALSE(file.parameters);
+    CHECK_FALSE(file.weights);
+    CHECK_FALSE(llama_with("\"bias\": false").cache_inferred);
+    check_refused(parse_model(llama_config(R"("model_type": "brand_new", "loops": 4, "kv_reuse": 2)")),
+                  "keys 'kv_reuse', 'loops'");
+    check_refused(parse_model(llama_config(R"("model_type": "brand_new", "sliding_window": 64)")),
+                  "which layers slide");
+    check_refused(parse_model(llama_config(R"("model_type": "brand_new", "architectures": ["NewForMaskedLM"])")),
+                  "an encoder");
+}
+
+TEST_CASE("another family's rules give a cache, but no parameters or weights") {
+    const std::string config = llama_config(R"("model_type": "brand_new", "num_routed": 64)");
     check_refused(parse_model(config), "--as FAMILY");
-    CHECK(cache_at_8k(must(parse_model(config, {"Llama"}))) == 1_GiB);
+    const ModelFile file = must(parse_model(config, {"Llama"}));
+    CHECK(cache_at_8k(file) == 1_GiB);
+    CHECK_FALSE(file.parameters);
+    CHECK_FALSE(file.weights);
+    CHECK_FALSE(file.weigh(bf16));
+    CHECK(must(parse_model(llama_config(), {"llama"})).weights);
     check_refused(parse_model(R"({"model_type": "brand_new", "d_model": 64})", {"llama"}), "hidden_size is missing");
     check_refused(parse_model(config, {"alpaca"}), "'alpaca'");
+}
+
+TEST_CASE("a wrapper needs no row, however it nests its language model") {
+    const std::string llama = llama_config();
+    for (const std::string& inner : {R"("text_config": )" + llama, R"("llm_config": )" + llama, R"("brain": )" + llama,
+                                     R"("thinker_config": {"text_config": )" + llama + "}"}) {
+        const ModelFile file = must(parse_model(R"({"model_type": "brand_new", )" + inner + "}"));
+        CHECK(cache_at_8k(file) == 1_GiB);
+        CHECK(file.parameters.value_or(ParameterCount{}).text == 8'030'261'248);
+        CHECK_FALSE(file.parameters.value_or(ParameterCount{}).complete);
+    }
+}
+
+TEST_CASE("a known class names the family where the model_type does not") {
+    CHECK(parameters_of(llama_with(R"("model_type": null, "architectures": ["LlamaForCausalLM"])")) == 8'030'261'248);
+}
+
+TEST_CASE("a list of windows in params.json repeats through the layers") {
+    const std::string params = R"({"dim": 4096, "n_layers": 32, "hidden_dim": 14336, "n_heads": 32, "n_kv_heads": 8, )";
+    CHECK(cache_at_8k(must(parse_model(params + R"("sliding_window": [null, 1024, 1024, 1024]})"))) == 352_MiB);
+    check_refused(parse_model(params + R"("sliding_window": [512, 1024]})"), "sliding_window must be");
 }
 
 TEST_CASE("a bad config is refused by key and cause") {

@@ -26,14 +26,14 @@ using DeepSeekV3 = Architecture<Hidden{7168}, Vocab{129280}, Tokens{163840},
         GatedMlp<Width{18432}>>,
     Layers<58, Mla<QueryHeads{128}, Rank{512}, RopeDim{64}, HeadDim{128}, ValueDim{128}, QueryRank{1536}>,
         Moe<Experts{256}, Active{8}, Width{2048}, SharedWidth{2048}>>,
-    With<family::deepseek_v3, Trait::balance_buffer>>;
+    With<family::deepseek_v3, Trait::balance_buffer, Trait::unconverted_drafts, DraftLayers{1}>>;
 
 using DeepSeekV3_2 = Architecture<Hidden{7168}, Vocab{129280}, Tokens{163840},
     Layers<3, Mla<QueryHeads{128}, Rank{512}, RopeDim{64}, HeadDim{128}, ValueDim{128}, QueryRank{1536}>,
         SparseIndexer<Heads{64}, HeadDim{128}>, GatedMlp<Width{18432}>>,
     Layers<58, Mla<QueryHeads{128}, Rank{512}, RopeDim{64}, HeadDim{128}, ValueDim{128}, QueryRank{1536}>,
         SparseIndexer<Heads{64}, HeadDim{128}>, Moe<Experts{256}, Active{8}, Width{2048}, SharedWidth{2048}>>,
-    With<family::deepseek_v32, Trait::balance_buffer>>;
+    With<family::deepseek_v32, Trait::balance_buffer, DraftLayers{1}>>;
 
 using KimiK2 = Architecture<Hidden{7168}, Vocab{163840}, Tokens{131072},
     Layers<1, Mla<QueryHeads{64}, Rank{512}, RopeDim{64}, HeadDim{128}, ValueDim{128}, QueryRank{1536}>,

@@ -31,7 +31,7 @@ using Glm4_7Flash = Architecture<Hidden{2048}, Vocab{154880}, Tokens{202752},
         GatedMlp<Width{10240}>>,
     Layers<46, Mla<QueryHeads{20}, Rank{512}, RopeDim{64}, HeadDim{192}, ValueDim{256}, QueryRank{768}>,
         Moe<Experts{64}, Active{4}, Width{1536}, SharedWidth{1536}>>,
-    With<family::glm4_moe_lite, Trait::balance_buffer>>;
+    With<family::glm4_moe_lite, Trait::balance_buffer, DraftLayers{1}>>;
 
 using Glm5 = Architecture<Hidden{6144}, Vocab{154880}, Tokens{202752},
     Layers<3, Mla<QueryHeads{64}, Rank{512}, RopeDim{64}, HeadDim{192}, ValueDim{256}, QueryRank{2048}>,

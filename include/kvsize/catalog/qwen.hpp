@@ -75,7 +75,7 @@ using Qwen3Next80B = Architecture<Hidden{2048}, Vocab{151936}, Tokens{262144},
             Moe<Experts{512}, Active{10}, Width{512}, SharedWidth{512}>>,
         Layers<1, Gqa<QueryHeads{16}, KvHeads{2}, HeadDim{256}>,
             Moe<Experts{512}, Active{10}, Width{512}, SharedWidth{512}>>>,
-    With<family::qwen3_next, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate>>;
+    With<family::qwen3_next, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate, Trait::bare_drafts, DraftLayers{1}>>;
 
 using Qwen3_5_9B = Architecture<Hidden{4096}, Vocab{248320}, Tokens{262144},
     Repeat<8,
@@ -85,7 +85,7 @@ using Qwen3_5_9B = Architecture<Hidden{4096}, Vocab{248320}, Tokens{262144},
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{44543872}>,
-    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state>>;
+    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
 
 using Qwen3_5_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
     Repeat<16,
@@ -95,7 +95,7 @@ using Qwen3_5_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{49263488}>,
-    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state>>;
+    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
 
 using Qwen3_5_35B_A3B = Architecture<Hidden{2048}, Vocab{248320}, Tokens{262144},
     Repeat<10,
@@ -107,7 +107,7 @@ using Qwen3_5_35B_A3B = Architecture<Hidden{2048}, Vocab{248320}, Tokens{262144}
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{35104640}>,
-    With<family::qwen3_5_moe, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate, Trait::float32_state>>;
+    With<family::qwen3_5_moe, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
 
 using Qwen3_5_122B_A10B = Architecture<Hidden{3072}, Vocab{248320}, Tokens{262144},
     Repeat<12,
@@ -119,7 +119,7 @@ using Qwen3_5_122B_A10B = Architecture<Hidden{3072}, Vocab{248320}, Tokens{26214
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{39824256}>,
-    With<family::qwen3_5_moe, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate, Trait::float32_state>>;
+    With<family::qwen3_5_moe, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
 
 using Qwen3_5_397B_A17B = Architecture<Hidden{4096}, Vocab{248320}, Tokens{262144},
     Repeat<15,
@@ -131,7 +131,7 @@ using Qwen3_5_397B_A17B = Architecture<Hidden{4096}, Vocab{248320}, Tokens{26214
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{44543872}>,
-    With<family::qwen3_5_moe, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate, Trait::float32_state>>;
+    With<family::qwen3_5_moe, Trait::qk_norm, Trait::gated_query, Trait::shared_expert_gate, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
 
 using Qwen3_6_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
     Repeat<16,
@@ -141,7 +141,7 @@ using Qwen3_6_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{49263488}>,
-    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state>>;
+    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
 
 using Qwen3_8_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
     Repeat<16,
@@ -151,7 +151,7 @@ using Qwen3_8_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
         Layers<27, Mha<QueryHeads{16}, HeadDim{72}>, Mlp<Width{4304}>,
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{49263488}>,
-    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state>>;
+    With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
 // clang-format on
 
 }  // namespace models

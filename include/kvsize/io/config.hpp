@@ -7,8 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include "kvsize/io/config/choice.hpp"
+#include "kvsize/io/config/inference.hpp"
 #include "kvsize/io/config/language_model.hpp"
-#include "kvsize/io/config/levels.hpp"
+#include "kvsize/io/config/mistral_params.hpp"
+#include "kvsize/io/config/source.hpp"
 #include "kvsize/io/config/towers.hpp"
 #include "kvsize/io/load_options.hpp"
 #include "kvsize/io/quantization/declared_weights.hpp"
@@ -18,26 +21,6 @@ inline namespace v0_2 {
 
 namespace detail {
 
-inline Loaded<const Family*> choose_family(const Json& root, const Wrapper* wrapper, const LoadOptions& options) {
-    if (root.contains("peft_type")) return LoadError{"this is a LoRA adapter's configuration; give its base model"};
-    std::string_view name = text_of(member(root, "model_type"));
-    if (!options.as_family.empty()) {
-        if (const Family* family = find_family(lower_case(options.as_family))) return family;
-        return LoadError{"the family " + excerpt(options.as_family) + " is not one that kvsize knows"};
-    }
-    if (name.empty()) return LoadError{"there is no model_type; is this a model's config.json?"};
-    if (wrapper != nullptr) {
-        // Some wrappers take any language model. The others build their own, whatever text_config calls itself.
-        const std::string_view inner = text_of(member(member(root, "text_config"), "model_type"));
-        name = wrapper->takes_any_parts && !inner.empty() ? inner : wrapper->text_family;
-    }
-    if (const Family* family = find_family(name)) return family;
-    LoadError unknown{"model_type " + excerpt(name) +
-                      " is not a family that kvsize knows; if it is built like one, say which with --as FAMILY"};
-    unknown.unknown_family = true;
-    return unknown;
-}
-
 inline void read_dtype(const Json& root, ModelFile& file) {
     std::string_view name = text_of(either_level(root, "dtype"));
     if (name.empty()) name = text_of(either_level(root, "torch_dtype"));
@@ -45,58 +28,155 @@ inline void read_dtype(const Json& root, ModelFile& file) {
     file.dtype = name == "float32" ? f32 : name == "float16" ? f16 : name == "bfloat16" ? bf16 : Precision{};
 }
 
-inline void note_defaults(const Family& family, Settings& settings, ModelFile& file) {
-    std::string keys;
-    for (const Key& key : {family.hidden, family.vocab, family.depth, family.heads.query, family.heads.kv}) {
-        if (key.name == nullptr || settings.given(key) || settings.value(key).is_null()) continue;
-        keys.append(keys.empty() ? "" : ", ").append(key.name);
-    }
-    if (!keys.empty()) file.notes.push_back("The config leaves out " + keys + ", so the family's defaults apply.");
-}
+class ArchitectureReader {
+public:
+    ArchitectureReader(const Json& root, ConfigLog& log, ModelFile& file)
+        : root_(root),
+          levels_(root),
+          model_type_(text_of(member(*levels_.wrapper, "model_type"))),
+          wrapper_(find_wrapper(model_type_)),
+          log_(log),
+          top_(root, log, "any"),
+          task_(task_of(top_, model_type_, levels_.nested() || has_tower_config())),
+          file_(file) {}
 
-// Another family's sizes say nothing of a model that is only built like it.
-inline Family without_default_sizes(Family family) {
-    return like(family, family.name, Vocab{}, Hidden{}, Width{}, Depth{}, QueryHeads{}, Tokens{});
-}
+    std::optional<LoadError> read(const std::string& as_family) {
+        if (root_.contains("peft_type"))
+            return LoadError{"this is a LoRA adapter's configuration; give its base model"};
+        const std::string_view name = text_model_type(levels_, wrapper_);
+        const Family* const own = find_family(name);
+        if (!as_family.empty()) {
+            const Family* const asked = find_family(lower_case(as_family));
+            if (asked == nullptr)
+                return LoadError{"the family " + excerpt(as_family) + " is not one that kvsize knows"};
+            if (asked != own) return read_as(*asked);
+        }
+        if (own != nullptr) return read_by(*own);
+        if (const Family* const by_class = levels_.nested() ? nullptr : family_of_class(class_name(top_))) {
+            return read_by(without_default_sizes(*by_class));
+        }
+        if (name.empty()) return LoadError{"there is no model_type; is this a model's config.json?"};
+        return infer(name);
+    }
+
+private:
+    std::optional<LoadError> read_as(const Family& family) {
+        file_.notes.push_back(std::string("Read by the rules of ") + family.name +
+                              ", as asked. Whatever the model has that they do not is left out.");
+        without_weights("a model that is only read as another family can have parts that the family lacks");
+        return read_by(without_default_sizes(family));
+    }
+
+    std::optional<LoadError> infer(std::string_view name) {
+        std::string obstacle = obstacle_to_inference(*levels_.text, levels_.nested());
+        if (obstacle.empty() && task_ != Task::generation) obstacle = "it is not a causal language model";
+        if (obstacle.empty() && ends_with(class_name(top_), "MaskedLM")) obstacle = "it is an encoder";
+        if (obstacle.empty()) {
+            without_weights("the family is unknown, so only its files can tell");
+            if (const std::optional<LoadError> error = read_by(inferred_family())) obstacle = error->message;
+        }
+        if (obstacle.empty()) {
+            file_.cache_inferred = true;
+            file_.notes.push_back("kvsize does not know the family " + excerpt(name) +
+                                  ". The cache is inferred from its keys, all of which it understands.");
+            return std::nullopt;
+        }
+        LoadError error{"model_type " + excerpt(name) + " is not a family that kvsize knows, and " + obstacle +
+                        "; if it is built like one, say which with --as FAMILY"};
+        error.unknown_family = true;
+        return error;
+    }
+
+    void without_weights(const std::string& reason) {
+        file_.model.add(Trait::cache_only);
+        if (file_.weight_notes.empty()) file_.weight_notes.push_back("The weights are not known: " + reason + ".");
+    }
+
+    std::optional<LoadError> read_by(Family family) {
+        Model& model = file_.model;
+        fit_layers_to(task_, family);
+        Settings text(*levels_.text, log_, family.name, levels_.text_scope);
+        LanguageModelReader(family, text, model).read(wrapper_says_tied());
+        if (log_.error) return log_.error;
+
+        const EndSite ends{text, model, task_};
+        if (family.source.encoder != nullptr) read_source_encoder(family, text, ends, model);
+        if (family.extras.ends != nullptr) model.extra_parameters = value_of(family.extras.ends(ends));
+        read_head(task_, family, top_, model);
+        if (has_tower()) read_tower(&root_ == levels_.wrapper && !model.tower ? wrapper_ : nullptr, root_, log_, model);
+        if (log_.error) return log_.error;
+        if (const Error error = check(model)) return LoadError{error.message};
+
+        note_defaults(family);
+        if (task_ == Task::other) without_weights("kvsize does not know the head of " + excerpt(class_name(top_)));
+        if (model.has(Trait::cache_only)) {
+            without_weights("no published description of this family settles them");
+            return std::nullopt;
+        }
+        const Result<ParameterCount> parameters = count_parameters(model);
+        if (!parameters) return LoadError{parameters.error().message};
+        file_.parameters = *parameters;
+        return std::nullopt;
+    }
+
+    std::optional<bool> wrapper_says_tied() {
+        // Only transformers' own wrappers, which say "text_config", make the head themselves.
+        const Tying usual = ends_with(levels_.text_scope, "text_config.") ? Tying::by_either : Tying::by_text;
+        const Tying rule = wrapper_ != nullptr ? wrapper_->tying : usual;
+        if (rule == Tying::by_text) return std::nullopt;
+        Settings outer(*levels_.wrapper, log_, wrapper_ != nullptr ? wrapper_->name : "any", levels_.wrapper_scope);
+        if (rule == Tying::by_either) return outer.flag({"tie_word_embeddings"}) ? std::optional(true) : std::nullopt;
+        return outer.flag({"tie_word_embeddings", rule == Tying::usual, "text_config.tie_word_embeddings"});
+    }
+
+    bool has_tower_config() const {
+        return member(root_, "vision_config").is_object() || member(root_, "audio_config").is_object();
+    }
+
+    // A vision_config that is left out is the class's default one, and a null one is none.
+    bool has_tower() const {
+        if (file_.model.feature_width != 0) return false;
+        return has_tower_config() || ((levels_.nested() || wrapper_ != nullptr) && !root_.contains("vision_config"));
+    }
+
+    void note_defaults(const Family& family) {
+        std::string keys;
+        for (const ConfigLog::Lookup& lookup : log_.lookups) {
+            const auto is = [&](const Key& key) { return key.name != nullptr && key.name == lookup.key.name; };
+            const bool main_size = is(family.hidden) || is(family.vocab) || is(family.depth) ||
+                                   is(family.heads.query) || is(family.heads.kv);
+            if (!main_size || lookup.scope != levels_.text_scope || lookup.found != nullptr ||
+                lookup.fallback.is_null())
+                continue;
+            keys.append(keys.empty() ? "" : ", ").append(lookup.key.name);
+        }
+        if (!keys.empty()) file_.notes.push_back("The config leaves out " + keys + ", so the family's defaults apply.");
+    }
+
+    const Json& root_;
+    ConfigLevels levels_;
+    std::string_view model_type_;
+    const Wrapper* wrapper_;
+    ConfigLog& log_;
+    Settings top_;
+    Task task_;
+    ModelFile& file_;
+};
 
 // The architecture, its parameters and its dtype, but not yet its weights.
+inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& options, ConfigLog& log) {
+    Loaded<ModelFile> file(std::in_place);
+    const Json converted = is_mistral_params(root) ? config_of_mistral_params(root) : Json();
+    const Json& config = converted.is_null() ? root : converted;
+    if (auto error = ArchitectureReader(config, log, *file).read(options.as_family)) return *std::move(error);
+    file->inputs = log.inputs();
+    read_dtype(root, *file);
+    return file;
+}
+
 inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& options) {
-    const Wrapper* wrapper = find_wrapper(text_of(member(root, "model_type")));
-    const Loaded<const Family*> family = choose_family(root, wrapper, options);
-    if (!family) return family.error();
-
-    Loaded<ModelFile> loaded(std::in_place);
-    ModelFile& file = *loaded;
     ConfigLog log;
-    const Json& text = text_config_of(root);
-    std::optional<bool> tied;
-    if (&text != &root || wrapper != nullptr) {
-        Settings outer(root, log);
-        const Key tie{"tie_word_embeddings", wrapper != nullptr && wrapper->tied, "text_config.tie_word_embeddings"};
-        if (wrapper != nullptr || outer.given(tie)) tied = outer.flag(tie);
-    }
-    Settings settings(text, log, &text != &root ? "text_config." : "");
-    const Family rules = options.as_family.empty() ? **family : without_default_sizes(**family);
-    LanguageModelReader(rules, settings, file.model).read(tied);
-    if (member(root, "vision_config").is_object() || member(root, "audio_config").is_object() ||
-        (&text != &root && !root.contains("vision_config"))) {
-        read_tower(wrapper, root, log, file.model);
-    }
-    if (log.error) return *log.error;
-    if (const Error error = check(file.model)) return LoadError{error.message};
-    if (!file.model.has(Trait::cache_only)) {
-        const Result<ParameterCount> parameters = count_parameters(file.model);
-        if (!parameters) return LoadError{parameters.error().message};
-        file.parameters = *parameters;
-    }
-    file.inputs = log.inputs();
-    read_dtype(root, file);
-
-    note_defaults(rules, settings, file);
-    if (!options.as_family.empty()) {
-        file.notes.push_back(std::string("Read by the rules of ") + file.model.family + ", as asked.");
-    }
-    return loaded;
+    return read_architecture(root, options, log);
 }
 
 inline Loaded<ModelFile> read_config(const Json& root, const Json& side_file, const LoadOptions& options) {

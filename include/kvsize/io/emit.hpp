@@ -105,6 +105,8 @@ inline std::string layers_type(const std::string& count, const Layer& layer) {
     parts.add(Arguments()
                   .unless_zero("Heads", layer.indexer.heads)
                   .unless_zero("HeadDim", layer.indexer.dim)
+                  .unless_zero("Pooling", layer.indexer.pool)
+                  .unless_zero("Width", layer.indexer.waiting_dim)
                   .of("SparseIndexer"));
     parts.add(recurrent_type(layer.recurrent));
     if (const NgramTable& n = layer.ngrams) {

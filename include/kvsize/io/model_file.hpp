@@ -31,6 +31,8 @@ struct ModelFile {
     Packing packing;  // of most of the packed bytes; it has no bits if that is not known
     Precision cache;  // the cache type that the checkpoint asks for; empty if it asks for none
 
+    bool cache_inferred = false;  // the family is unknown, and the cache comes from keys that are all understood
+
     std::vector<Tensor> gguf_tensors;     // in layer order
     std::vector<std::string> gguf_names;  // of those tensors
     std::vector<Input> inputs;

@@ -60,6 +60,12 @@ inline constexpr TraitName trait_names[] = {
     {Trait::float32_state, "float32_state"},
     {Trait::borrowed_block, "borrowed_block"},
     {Trait::attention_adapters, "attention_adapters"},
+    {Trait::window_spares_query, "window_spares_query"},
+    {Trait::bare_drafts, "bare_drafts"},
+    {Trait::windowed_drafts, "windowed_drafts"},
+    {Trait::unconverted_drafts, "unconverted_drafts"},
+    {Trait::averaged_streams, "averaged_streams"},
+    {Trait::full_rank_gates, "full_rank_gates"},
 };
 
 }  // namespace detail

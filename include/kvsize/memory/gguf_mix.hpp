@@ -142,7 +142,7 @@ constexpr bool counts_as_70b(const ModelInfo& model, std::uint32_t blocks, std::
 class Quantizer {
 public:
     constexpr Quantizer(const ModelView& model, TensorSpan listed, const gguf::Mix& mix)
-        : model_(model), mix_(mix), blocks_(model.depth() + model.draft_layers) {
+        : model_(model), mix_(mix), blocks_(model.depth() + model.gguf_draft_layers()) {
         // The group size is layer 0's; but gated-delta files give every layer the head counts of their attention
         // layers.
         std::uint32_t kind = 0;

@@ -36,7 +36,7 @@ constexpr Bytes plain_bytes(const Tensor& tensor, const Precision& precision) {
 
 // Conversion to GGUF reshapes, adds or drops tensors in these, so only a header gives the size to the byte.
 constexpr bool conversion_alters_tensors(const ModelView& model) {
-    return model.draft_layers != 0 || model.layer_input_width != 0 || model.hyper_streams != 0 ||
+    return model.gguf_draft_layers() != 0 || model.layer_input_width != 0 || model.hyper_streams != 0 ||
            model.any_layer([](const Layer& layer) { return layer.recurrent || layer.indexer; });
 }
 

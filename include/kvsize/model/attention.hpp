@@ -88,11 +88,22 @@ constexpr Retention chunked(Tokens span) { return {Retention::Kind::chunk, span}
 struct Indexer {
     std::uint32_t heads = 0;
     std::uint32_t dim = 0;
+    std::uint32_t pool = 0;         // tokens that share one key, if several do
+    std::uint32_t waiting_dim = 0;  // what is kept of each token until its pool is full
 
     constexpr explicit operator bool() const { return heads != 0 || dim != 0; }
 };
 
-constexpr Indexer sparse_indexer(Heads heads, HeadDim dim) { return {detail::field(heads), detail::field(dim)}; }
+constexpr bool operator==(const Indexer& a, const Indexer& b) {
+    return a.heads == b.heads && a.dim == b.dim && a.pool == b.pool && a.waiting_dim == b.waiting_dim;
+}
+
+enum class Pooling : std::uint32_t {};
+
+constexpr Indexer sparse_indexer(Heads heads, HeadDim dim, Pooling pool = {}, Width waiting = {}) {
+    using detail::field;
+    return {field(heads), field(dim), field(pool), field(waiting)};
+}
 
 // Besides its window, the layer keeps one pooled entry for every so many tokens.
 enum class Compression : std::uint32_t {};

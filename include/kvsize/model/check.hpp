@@ -35,7 +35,8 @@ constexpr Error check_attention(const Layer& layer) {
     }
     if (layer.retention.span == Tokens{0}) return errors::window_must_not_be_zero();
     if (any_above(max_count, a.query_heads, a.key_dim, a.value_dim, a.latent_rank, a.rope_dim, a.query_rank,
-                  a.output_groups, a.output_rank, layer.indexer.heads, layer.indexer.dim, layer.compression)) {
+                  a.output_groups, a.output_rank, layer.indexer.heads, layer.indexer.dim, layer.indexer.pool,
+                  layer.indexer.waiting_dim, layer.compression)) {
         return errors::dimension_is_past_the_limit();
     }
     return {};
@@ -114,8 +115,8 @@ constexpr Error check(const ModelView& model) {
     if (model.has(detail::traits_of_layers)) return errors::trait_belongs_on_a_layer_not_the_model();
     if (model.tower_given_twice) return errors::the_same_kind_of_part_is_given_twice();
 
-    // A GGUF file can hold a draft model whose layers all read its target's cache.
-    bool has_owner = model.has(Trait::cache_only) && model.has_family();
+    // The layers of a draft can all read its target's cache.
+    bool has_owner = (model.has(Trait::cache_only) && model.has_family()) || model.feature_width != 0;
     for (std::uint32_t i = 0; i < model.kind_count(); ++i) {  // kinds are numbered as they first appear
         const Layer& layer = model.kind(i);
         if (const Error error = check(layer)) return error;

@@ -86,9 +86,8 @@ struct Layer {
 
 constexpr bool operator==(const Layer& a, const Layer& b) {
     return a.dense.width == b.dense.width && a.dense.kind == b.dense.kind && a.attention == b.attention &&
-           a.retention == b.retention && a.indexer.heads == b.indexer.heads && a.indexer.dim == b.indexer.dim &&
-           a.recurrent == b.recurrent && a.ngrams == b.ngrams && a.mixture == b.mixture &&
-           a.compression == b.compression && a.adapter_rank == b.adapter_rank &&
+           a.retention == b.retention && a.indexer == b.indexer && a.recurrent == b.recurrent && a.ngrams == b.ngrams &&
+           a.mixture == b.mixture && a.compression == b.compression && a.adapter_rank == b.adapter_rank &&
            a.extra_parameters == b.extra_parameters && a.traits == b.traits && a.given_twice == b.given_twice;
 }
 

@@ -103,6 +103,10 @@ constexpr void list_indexer(TensorList& list, const Layer& layer, std::uint64_t 
         list.matrix(Role::indexer, indexer.dim, hidden);
         list.vector(indexer.dim, 2);
     }
+    if (indexer.pool != 0 && layer.attention.kind == Attention::Kind::latent) {  // a learned gate weighs each pool
+        list.matrix(Role::mixing, indexer.dim, hidden);
+        list.matrix(Role::table, indexer.pool, indexer.dim);
+    }
 }
 
 constexpr void list_attention(TensorList& list, const Layer& layer, std::uint64_t hidden, std::uint64_t input) {
@@ -161,8 +165,12 @@ constexpr void list_recurrent(TensorList& list, const Recurrent& r, std::uint64_
             list.matrix(Role::query, width, hidden);
             list.matrix(Role::key, width, hidden);
             list.matrix(Role::value, width, hidden);
-            list.matrix(Role::state_step, head_dim, hidden, 2);  // the forget and output gates are low-rank
-            list.matrix(Role::state_step, width, head_dim, 2);
+            if (list.has(Trait::full_rank_gates)) {  // the forget and output gates
+                list.matrix(Role::state_gate, width, hidden, 2);
+            } else {
+                list.matrix(Role::state_step, head_dim, hidden, 2);
+                list.matrix(Role::state_step, width, head_dim, 2);
+            }
             list.matrix(Role::state_step, r.heads, hidden);
             list.vector(width + r.heads + head_dim);  // step bias, decay and norm
             break;

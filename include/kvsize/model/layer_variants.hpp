@@ -18,15 +18,15 @@ constexpr void visit_fields(AnyLayer& layer, Visitor visit) {
     auto& m = layer.mixture;
     visit(a.kind, a.query_heads, a.kv_heads, a.key_dim, a.value_dim, a.latent_rank, a.rope_dim, a.query_rank,
           a.output_groups, a.output_rank, layer.retention.kind, layer.retention.span, layer.indexer.heads,
-          layer.indexer.dim, r.kind, r.width, r.heads, r.state_dim, r.groups, r.kernel, r.step_rank, r.scan_chunk,
-          n.rows, n.heads, n.dim, n.length, n.kernel, n.channels, layer.dense.kind, layer.dense.width, m.experts,
-          m.active, m.width, m.shared_width, m.latent_width, layer.compression, layer.adapter_rank,
-          layer.extra_parameters, layer.traits, layer.given_twice);
+          layer.indexer.dim, layer.indexer.pool, layer.indexer.waiting_dim, r.kind, r.width, r.heads, r.state_dim,
+          r.groups, r.kernel, r.step_rank, r.scan_chunk, n.rows, n.heads, n.dim, n.length, n.kernel, n.channels,
+          layer.dense.kind, layer.dense.width, m.experts, m.active, m.width, m.shared_width, m.latent_width,
+          layer.compression, layer.adapter_rank, layer.extra_parameters, layer.traits, layer.given_twice);
 }
 
 // A layer's fields, each widened to 64 bits, which make four 16-bit pieces.
 struct LayerFields {
-    static constexpr std::uint32_t count = 40;
+    static constexpr std::uint32_t count = 42;
     std::uint64_t values[count] = {};
 };
 

@@ -19,7 +19,7 @@ enum class AltUpStreams : std::uint32_t {};     // Gemma 3n's parallel residual 
 enum class LaurelRank : std::uint32_t {};       // Gemma 3n's low-rank residual branch
 enum class HyperStreams : std::uint32_t {};     // hyper-connections
 enum class HyperRank : std::uint32_t {};        // their low-rank mixer, if they have one
-enum class DraftLayers : std::uint32_t {};      // multi-token-prediction layers that a GGUF file counts as blocks
+enum class DraftLayers : std::uint32_t {};      // multi-token-prediction layers
 enum class ExtendedContext : std::uint64_t {};  // the reach that RoPE scaling claims, where it is not the trained one
 enum class OriginalContext : std::uint64_t {};  // the trained context before LongRoPE extended it
 enum class OutputRows : std::uint32_t {};       // of a head that is not the vocabulary's: labels, or a draft's tokens
@@ -97,6 +97,7 @@ struct ModelInfo {
     constexpr void add(ExtraParameters n) { extra_parameters = value_of(n); }
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }
+    constexpr std::uint32_t gguf_draft_layers() const { return has(Trait::unconverted_drafts) ? 0 : draft_layers; }
     constexpr bool has_family() const { return *family != '\0'; }
     constexpr bool is_family(const char* name) const { return detail::same_text(family, name); }
     constexpr bool beyond_context(Tokens tokens) const { return context != Tokens{0} && tokens > context; }

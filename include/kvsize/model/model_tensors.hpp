@@ -7,6 +7,27 @@
 
 namespace kvsize {
 inline namespace v0_2 {
+
+// What each multi-token-prediction layer is: like the last layer with attention, less any pooling, and with an indexer
+// and experts if the model has them.
+constexpr Layer draft_layer(const ModelView& model) {
+    const bool windowed = model.has(Trait::windowed_drafts);
+    Layer draft = model.layer(model.depth() - 1);
+    Indexer indexer;
+    Mixture mixture;
+    for (std::uint32_t i = 0; i < model.depth(); ++i) {
+        const Layer layer = model.layer(i);
+        if (layer.attention && (!windowed || layer.retention.limited())) draft = layer;
+        if (layer.indexer && layer.compression == 0) indexer = layer.indexer;
+        if (layer.mixture && !windowed) mixture = layer.mixture;
+    }
+    draft.compression = 0;
+    draft.indexer = indexer;
+    draft.mixture = mixture;
+    if (windowed || mixture) draft.dense = windowed ? model.layer(0).dense : Dense{};
+    return draft;
+}
+
 namespace detail {
 
 // One mixer between the residual streams. Those in a layer also write back; the last one only reads.
@@ -27,7 +48,7 @@ constexpr void list_hyper_connection(TensorList& list, const ModelInfo& model, b
 
 constexpr void list_layer(TensorList& list, const ModelView& model, std::uint32_t index) {
     const bool draft = index >= model.depth();
-    const Layer& layer = model.layer(draft ? model.depth() - 1 : index);
+    const Layer layer = draft ? draft_layer(model) : model.layer(index);
     const std::uint64_t hidden = model.hidden;
     list.restart(draft ? Section::unused : Section::text, index, model.traits | layer.traits);
     list_blocks(list, layer, hidden);
@@ -50,9 +71,11 @@ constexpr void list_layer(TensorList& list, const ModelView& model, std::uint32_
         list.vector(hidden);
     }
     if (model.hyper_streams != 0) list_hyper_connection(list, model, true);
-    if (draft) {  // a draft layer is like the last one, with its own input projection, embedding and head
+    if (draft) {  // it joins a hidden state and the next token's embedding
         list.matrix(Role::projection, hidden, 2 * hidden);
-        list.matrix(Role::projection, model.vocab, hidden, 2);
+        const std::uint64_t own_rows = model.has(Trait::bare_drafts) ? 0 : model.vocab;
+        list.matrix(Role::embedding, own_rows, hidden);
+        list.matrix(Role::head, own_rows, hidden);
         list.vector(hidden, 3);
     }
 }
@@ -82,7 +105,7 @@ constexpr void list_ends(TensorList& list, const ModelView& model) {
     if (model.altup_streams > 1) {
         list.matrix(Role::mixing, hidden, hidden, std::uint64_t{2} * (model.altup_streams - 1));
     }
-    if (model.hyper_streams != 0) list_hyper_connection(list, model, false);
+    if (model.hyper_streams != 0 && !model.has(Trait::averaged_streams)) list_hyper_connection(list, model, false);
 }
 
 // Step 0 is the ends of the model, the next steps are its layers and draft layers, and the rest is the tower's blocks.

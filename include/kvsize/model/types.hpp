@@ -71,9 +71,9 @@ struct Chunked : detail::Part<Chunked<span>> {
     static constexpr Retention value = chunked(span);
 };
 
-template <Heads heads, HeadDim dim>
-struct SparseIndexer : detail::Part<SparseIndexer<heads, dim>> {
-    static constexpr Indexer value = sparse_indexer(heads, dim);
+template <Heads heads, HeadDim dim, Pooling pool = Pooling{0}, Width waiting = Width{0}>
+struct SparseIndexer : detail::Part<SparseIndexer<heads, dim, pool, waiting>> {
+    static constexpr Indexer value = sparse_indexer(heads, dim, pool, waiting);
 };
 
 template <Width width, StateDim state, Kernel kernel, Rank step>

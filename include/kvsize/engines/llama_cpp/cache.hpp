@@ -56,7 +56,9 @@ public:
 
     // The blocks of the file that this context runs.
     constexpr std::uint32_t first_block() const { return part == Part::trunk ? 0 : model.depth(); }
-    constexpr std::uint32_t end_block() const { return model.depth() + (part == Part::trunk ? 0 : model.draft_layers); }
+    constexpr std::uint32_t end_block() const {
+        return model.depth() + (part == Part::trunk ? 0 : model.gguf_draft_layers());
+    }
 
     // An MTP layer is like the last attention layer or, in a family with windows, like the last windowed one.
     constexpr Layer draft_layer() const {
@@ -169,7 +171,7 @@ public:
         if (slots > max_slots) return "there can be at most 256 slots";
         if (cells == 0) return "the context is too short for this many slots";
         if (values.blocked() && !settings.flash_attention) return "a quantized V cache needs flash attention";
-        if (part == Part::draft_layers && model.draft_layers == 0) return "the model has no MTP layers";
+        if (part == Part::draft_layers && model.gguf_draft_layers() == 0) return "the model has no MTP layers";
         for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
             if (const char* reason = refusal_for(model.kind(i))) return reason;
         }

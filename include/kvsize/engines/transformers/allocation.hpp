@@ -10,7 +10,7 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace transformers {
 
-inline constexpr const char* version = "5.17.0";
+inline constexpr const char* version = "5.27.1";
 
 enum class Cache : std::uint8_t { dynamic, preallocated };  // DynamicCache and StaticCache
 
@@ -19,6 +19,7 @@ struct Settings {
     Sequences sequences{1};
     Precision dtype = bf16;
     Cache cache = Cache::dynamic;
+    Tokens source{};  // what cross-attention reads; 0 is the model's usual length
 };
 
 struct Allocation {
@@ -33,32 +34,41 @@ namespace detail {
 
 using namespace kvsize::detail;
 
-// Tokens still waiting to be pooled are kept with their gates; overlapping pools also keep half of the last one.
-constexpr Bytes compressed_elements(const Layer& layer, std::uint64_t tokens) {
-    const std::uint64_t ratio = layer.compression;
-    const Bytes width{std::uint64_t{layer.attention.key_dim} + layer.indexer.dim};
-    const std::uint64_t waiting = 2 * (tokens % ratio) * (layer.indexer ? 2 : 1);
-    const std::uint64_t overlap = layer.indexer && tokens >= ratio ? 2 * ratio : 0;
-    return width * (tokens / ratio) + width * (waiting + overlap);
+// A pool has its entry as soon as it has a token, and there is always room for one pool's tokens to wait in.
+constexpr Bytes pooled_elements(std::uint64_t dim, std::uint64_t pool, std::uint64_t waiting_dim,
+                                std::uint64_t tokens) {
+    return Bytes{dim} * divide_up(tokens, pool) + Bytes{waiting_dim} * pool;
 }
 
-constexpr Bytes kv_bytes(const ModelInfo& model, const Family& family, const Layer& layer, const Settings& settings) {
-    const Attention& a = layer.attention;
-    // The dynamic cache drops a token as soon as the next one cannot see it.
-    const std::uint64_t span = value_of(layer.retention.span);
-    const bool trims = settings.cache == Cache::dynamic && layer.retention.limited() && span > 1;
-    const std::uint64_t tokens = value_of(settings.context);
-    const bool keeps_all = settings.cache == Cache::dynamic && span == 1;  // a slice from -0 is the whole tensor
-    const std::uint64_t kept = keeps_all ? tokens : lesser(tokens, trims ? span - 1 : span);
-
-    Bytes elements = Bytes{a.key_row() + a.value_row() + layer.indexer.dim} * kept;
-    if (layer.compression != 0) {
-        elements = Bytes{a.key_row()} * kept + compressed_elements(layer, tokens);
-    } else if (a.kind == Attention::Kind::tied_kv || has(model.traits | layer.traits, Trait::broadcast_kv) ||
-               (a.kind == Attention::Kind::latent && family.quirk == Quirk::expands_latent)) {
-        const std::uint64_t heads = a.kind == Attention::Kind::tied_kv ? 1 : a.query_heads;
-        elements = Bytes{heads * (std::uint64_t{a.key_dim} + a.value_dim) + layer.indexer.dim} * kept;
+constexpr Bytes index_and_pooled_elements(const Layer& layer, std::uint64_t tokens) {
+    const Indexer& indexer = layer.indexer;
+    if (layer.compression == 0) {
+        return pooled_elements(indexer.dim, greater(indexer.pool, 1U), indexer.waiting_dim, tokens);
     }
+    // Tokens wait with their gates. Pools that overlap are twice as wide, and keep the last pool's tokens too.
+    const std::uint64_t dim = std::uint64_t{layer.attention.key_dim} + indexer.dim;
+    return pooled_elements(dim, layer.compression, dim * (indexer ? 8 : 2), tokens);
+}
+
+constexpr std::uint64_t tokens_kept(const Layer& layer, const Settings& settings) {
+    const std::uint64_t tokens = value_of(settings.context);
+    if (!layer.retention.limited()) return tokens;
+    const std::uint64_t span =
+        saturating_add(value_of(layer.retention.span), layer.has(Trait::window_spares_query) ? 1U : 0U);
+    if (settings.cache == Cache::preallocated) return lesser(tokens, span);
+    // The dynamic cache drops a token as soon as the next one cannot see it, but a slice from -0 is the whole tensor.
+    return span == 1 ? tokens : lesser(tokens, span - 1);
+}
+
+constexpr Bytes kv_bytes(const ModelInfo& model, const Layer& layer, const Settings& settings) {
+    const Attention& a = layer.attention;
+    const Bytes row{a.key_row() + (a.kind == Attention::Kind::tied_kv ? a.key_row() : a.value_row())};
+    Bytes elements{};
+    if (layer.owns_kv()) {
+        elements = row * tokens_kept(layer, settings) + index_and_pooled_elements(layer, value_of(settings.context));
+    }
+    if (layer.caches_source())
+        elements += row * value_of(settings.source != Tokens{0} ? settings.source : model.source_tokens);
     return elements * settings.dtype.block_bytes;
 }
 
@@ -75,19 +85,17 @@ constexpr Bytes state_bytes(const Layer& layer, const Precision& dtype) {
 constexpr Result<Allocation> allocate(const ModelView& model, const Settings& settings) {
     if (const Error error = check(model)) return error;
     if (settings.dtype.empty()) return errors::precision_must_not_be_empty();
-    const Result<Family> family = family_of(model);
-    if (!family) return family.error();
-    if (settings.dtype.blocked()) return errors::engine_rule_for_this_setting_is_not_known();
+    if (!builds(model)) return errors::engine_rule_for_this_model_is_not_known();
+    if (settings.dtype.blocked() || settings.dtype.head_bytes != 0)
+        return errors::engine_rule_for_this_setting_is_not_known();
 
     Allocation allocation;
     for (std::uint32_t i = 0; i < model.depth(); ++i) {
         const Layer& layer = model.layer(i);
-        if (settings.cache == Cache::preallocated &&
-            (layer.compression != 0 || layer.recurrent.kind == Recurrent::Kind::lightning)) {
+        if (settings.cache == Cache::preallocated && layer.recurrent.kind == Recurrent::Kind::lightning) {
             allocation.refusal = "this model has a cache class of its own, and no static one";
         }
-        if (layer.owns_kv())
-            allocation.kv += detail::kv_bytes(model, *family, layer, settings) * value_of(settings.sequences);
+        allocation.kv += detail::kv_bytes(model, layer, settings) * value_of(settings.sequences);
         allocation.state += detail::state_bytes(layer, settings.dtype) * value_of(settings.sequences);
     }
     return allocation;

@@ -6,9 +6,11 @@
 #include "kvsize/io/config/families/ai21.hpp"
 #include "kvsize/io/config/families/allenai.hpp"
 #include "kvsize/io/config/families/arcee.hpp"
+#include "kvsize/io/config/families/bert.hpp"
 #include "kvsize/io/config/families/cohere.hpp"
 #include "kvsize/io/config/families/deepseek.hpp"
 #include "kvsize/io/config/families/eleutherai.hpp"
+#include "kvsize/io/config/families/encoder_decoders.hpp"
 #include "kvsize/io/config/families/google.hpp"
 #include "kvsize/io/config/families/hugging_face.hpp"
 #include "kvsize/io/config/families/ibm.hpp"
@@ -41,14 +43,14 @@ namespace detail {
 
 namespace makers {
 
-inline constexpr Maker all[] = {ai21::maker,         allenai::maker,        arcee::maker,     cohere::maker,
-                                deepseek::maker,     eleutherai::maker,     google::maker,    hugging_face::maker,
-                                ibm::maker,          internlm::maker,       lg::maker,        liquid::maker,
-                                llava::maker,        meta::maker,           microsoft::maker, minimax::maker,
-                                mistral::maker,      moonshot::maker,       nvidia::maker,    openai::maker,
-                                openbmb::maker,      other_mixtures::maker, others::maker,    qwen::maker,
-                                state_spaces::maker, tencent::maker,        tii::maker,       xiaomi::maker,
-                                zai::maker,          zyphra::maker};
+inline constexpr Maker all[] = {ai21::maker,      allenai::maker,      arcee::maker,        bert::maker,
+                                cohere::maker,    deepseek::maker,     eleutherai::maker,   encoder_decoders::maker,
+                                google::maker,    hugging_face::maker, ibm::maker,          internlm::maker,
+                                lg::maker,        liquid::maker,       llava::maker,        meta::maker,
+                                microsoft::maker, minimax::maker,      mistral::maker,      moonshot::maker,
+                                nvidia::maker,    openai::maker,       openbmb::maker,      other_mixtures::maker,
+                                others::maker,    qwen::maker,         state_spaces::maker, tencent::maker,
+                                tii::maker,       xiaomi::maker,       zai::maker,          zyphra::maker};
 
 // What a wrapper that takes any parts can name in its vision_config.
 inline constexpr VisionEncoder interchangeable_encoders[] = {google::siglip(), mistral::pixtral(), openai::clip()};

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kvsize/io/config/key.hpp"
+#include "kvsize/io/config/task.hpp"
 #include "kvsize/model/feed_forward.hpp"
 #include "kvsize/model/recurrent.hpp"
 #include "kvsize/model/traits.hpp"
@@ -13,6 +13,8 @@ inline namespace v0_2 {
 namespace detail {
 
 enum class Depth : std::uint32_t {};
+
+constexpr Trait without(Trait set, Trait traits) { return Trait{value_of(set) & ~value_of(traits)}; }
 
 // What a layer is made of.
 enum class Blocks : std::uint8_t {
@@ -62,13 +64,17 @@ struct LayerKeys {
     Key threshold;
     Key listed;
     Rows<std::uint32_t> usually_listed;
-    bool last_is_full = false;  // whatever the file says
-    Key sharing;                // how many of the last layers read an earlier one's cache
-    Key drafts;                 // multi-token-prediction layers
+    Trait traits = Trait::none;        // of every layer
+    Trait first_traits = Trait::none;  // of the first besides
+    bool all_share = false;            // every layer reads another model's cache
+    bool last_is_full = false;         // whatever the file says
+    Key sharing;                       // how many of the last layers read an earlier one's cache
+    Key drafts;                        // multi-token-prediction layers
 };
 
 struct WindowKeys {
     Key size{"sliding_window"};
+    Key earlier_tokens;  // in place of `size`, not counting the token itself
     Key enabled = fixed(1);
     Key both_ways;  // the size then spans both sides of a token
     Key chunk{"attention_chunk_size"};
@@ -94,6 +100,7 @@ struct HeadKeys {
 };
 
 struct LatentKeys {
+    Key enabled = fixed(1);  // otherwise attention has plain heads
     Key rank;
     Key query_rank;
     Key rope_dim;
@@ -113,6 +120,7 @@ struct IndexerKeys {
     Key heads;
     Key dim;
     Key kv_heads;
+    Key pool;
 };
 
 struct StateKeys {
@@ -140,6 +148,7 @@ struct MlpKeys {
     Sized sized = Sized::as_given;
     Key width{"intermediate_size"};  // none: four times the hidden size
     Key doubled_when_sharing;
+    Key activation;  // one that begins with "gated-" gives the MLP a gate (T5)
 };
 
 struct ExpertKeys {
@@ -172,6 +181,10 @@ struct ExtraKeys {
     bool learned_positions = false;
     std::uint32_t unused_positions = 0;
     std::uint32_t input_only_tokens = 0;
+    EndPart ends = nullptr;
+    bool biased_scores = false;  // in a classifier of sequences
+    bool biased_rewards = false;
+    std::uint32_t usual_labels = 2;
     Key embedding_width;
     Key layer_input_width;
     Key layer_input_vocab;
@@ -182,6 +195,15 @@ struct ExtraKeys {
     Key ngram_layers;
     Key parallel_norms;  // 2 gives a parallel block a norm for each half (Falcon)
     Key unsupported;     // a switch that kvsize refuses
+};
+
+// The encoder of an encoder-decoder.
+struct SourceKeys {
+    EndPart encoder = nullptr;
+    Key depth;
+    Key heads;
+    Key mlp_width;
+    Key tokens;
 };
 
 // A boolean key that turns traits on or off. Its default is whether the family has them.
@@ -220,6 +242,7 @@ struct Family {
     MlpKeys mlp;
     ExpertKeys experts;
     ExtraKeys extras;
+    SourceKeys source;
 
     // A count sets its key's default.
     constexpr void add(Vocab n) { vocab.fallback = field(n); }

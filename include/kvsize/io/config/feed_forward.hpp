@@ -73,7 +73,8 @@ inline void add_feed_forward(const LayerSite& at, Layer& layer) {
                       SharedWidth{capped(shared)}, Hidden{s.amount(keys.latent_width)}));
         if (keys.in != ExpertKeys::In::beside_mlp) return;
     }
-    layer.add(Dense{at.family.mlp.kind, capped(dense_width(at))});
+    const bool gated = starts_with(text_of(s.value(at.family.mlp.activation)), "gated-");
+    layer.add(Dense{gated ? Dense::Kind::gated : at.family.mlp.kind, capped(dense_width(at))});
 }
 
 }  // namespace detail

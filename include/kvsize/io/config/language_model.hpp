@@ -16,13 +16,13 @@ inline std::string_view rope_type(const Json& rope) {
     return text_of(member(rope, rope.contains("rope_type") ? "rope_type" : "type"));
 }
 
-// Llama 3's and LongRoPE's factors are already part of the trained context; YaRN's applies to the original one.
+// As in vLLM, the factors of Llama 3, LongRoPE and YaRN are already part of the trained context.
 inline std::uint64_t scaled_context(const Json& rope, std::uint64_t context) {
     const Json& factor = member(rope, "factor");
     const std::string_view type = rope_type(rope);
     if (!factor.is_number() || factor.get<double>() < 1) return context;
-    if (type == "llama3" || type == "longrope" || type == "su") return context;
-    if (type == "yarn") context = whole_number_of(member(rope, "original_max_position_embeddings")).value_or(context);
+    if (is_one_of(type, "llama3", "longrope", "su", "yarn", "deepseek_yarn", "deepseek_llama_scaling", "proportional"))
+        return context;
     return static_cast<std::uint64_t>(lesser(static_cast<double>(context) * factor.get<double>(), 1e18));
 }
 
@@ -43,9 +43,10 @@ public:
 
         LayerTypes types(family_, s_);
         const std::uint32_t depth = types.depth();
-        const std::uint32_t sharing = s_.amount(family_.layers.sharing, depth - 1);
+        const std::uint32_t sharing = family_.layers.all_share ? depth : s_.amount(family_.layers.sharing, depth - 1);
         for (std::uint32_t i = 0; i < depth && !s_.failed(); ++i) {
             LayerRun run{1, layer({family_, s_, model_, i, types.of(i), i + sharing >= depth})};
+            run.layer.add(family_.layers.traits | (i == 0 ? family_.layers.first_traits : Trait::none));
             if (family_.blocks == Blocks::shared && run.layer.dense) share_block(types, run.layer);
             model_.add(run);
         }
@@ -53,21 +54,21 @@ public:
 
 private:
     void read_traits(std::optional<bool> tied) {
-        auto unswitched = value_of(family_.traits) & ~value_of(Trait::tied_embeddings);
+        Trait unswitched = without(family_.traits, Trait::tied_embeddings);
         for (const Switch& option : family_.switches) {
             if (option.key == nullptr) break;
             const Key key{option.key, has(family_.traits, option.traits) != option.turns_off};
             if (s_.flag(key) != option.turns_off) model_.add(option.traits);
-            unswitched &= ~value_of(option.traits);
+            unswitched = without(unswitched, option.traits);
         }
-        model_.add(Trait{unswitched});
+        model_.add(unswitched);
 
         Key tie = family_.tied;
         tie.fallback = has(family_.traits, Trait::tied_embeddings) ? 1 : 0;
         if (!family_.never_tied && (tied ? *tied : s_.flag(tie))) model_.add(Trait::tied_embeddings);
 
         if (s_.count_or(family_.extras.parallel_norms, model_.has(Trait::broadcast_kv) ? 2 : 1) == 2) {
-            model_.traits = Trait{value_of(model_.traits) & ~value_of(Trait::parallel_block)};
+            model_.traits = without(model_.traits, Trait::parallel_block);
         }
         const Key dtype{family_.state.dtype.name};
         if (s_.given(dtype) ? text_of(s_.value(dtype)) == "float32" : family_.state.dtype.fallback != 0) {

@@ -49,9 +49,11 @@ inline constexpr std::pair<std::string_view, LayerType> layer_type_names[] = {
 // 0 where there is none, or it is switched off.
 inline std::uint32_t window_of(const Family& family, Settings& s) {
     if (!s.flag(family.window.enabled)) return 0;
-    const std::uint32_t window = s.amount(family.window.size, ~std::uint32_t{0});
+    const Key& size = s.given(family.window.earlier_tokens) ? family.window.earlier_tokens : family.window.size;
+    const std::uint32_t window = s.amount(size, ~std::uint32_t{0});
     const Json& both_ways = s.value(family.window.both_ways);
-    return window != 0 && (both_ways == true || text_of(both_ways) == "all") ? window / 2 + 1 : window;
+    if (window != 0 && text_of(both_ways) == "all") return window / 2 + 1;  // Gemma 4
+    return both_ways == true ? window / 2 : window;
 }
 
 class LayerTypes {

@@ -104,6 +104,7 @@ inline Attention attention_of(const LayerSite& at, Layer& layer) {
         own_heads.is_null() ? s.count(keys.query, max_count) : s.number(keys.query_by_layer, own_heads, 1, max_count);
     switch (at.family.mixer) {
         case Mixer::latent:
+            if (!s.flag(latent.enabled)) break;
             return mla(QueryHeads{heads}, Rank{s.count(latent.rank)}, RopeDim{s.amount(latent.rope_dim)},
                        HeadDim{s.amount(latent.plain_dim)},
                        ValueDim{s.count_or(latent.value_dim, at.model.hidden / heads)},
@@ -141,6 +142,22 @@ inline bool has_indexer(const LayerSite& at) {
     return false;
 }
 
+// Until its pool is full, a token's key is kept with its gate or, beside plain heads, with its rotary cosine and sine.
+inline Indexer indexer_of(const LayerSite& at, const Attention& attention) {
+    Settings& s = at.s;
+    const IndexerKeys& keys = at.family.indexer;
+    if (s.count_or(keys.kv_heads, 1) != 1) s.fail(keys.kv_heads, "is only supported at 1");
+    const std::uint32_t dim = s.count(keys.dim);
+    const std::uint32_t pool = s.amount(keys.pool);
+    std::uint64_t waiting = pool == 0 ? 0 : 2 * dim;
+    if (pool != 0 && attention.kind == Attention::Kind::heads) {
+        const double rotary = s.real({"rope_parameters.partial_rotary_factor", 1, "partial_rotary_factor"});
+        waiting = dim + 2 * static_cast<std::uint64_t>(rotary * attention.key_dim);
+    }
+    return sparse_indexer(Heads{s.count(keys.heads)}, HeadDim{dim}, Pooling{pool},
+                          Width{field(lesser<std::uint64_t>(waiting, max_width))});
+}
+
 inline void add_attention(const LayerSite& at, Layer& layer) {
     Settings& s = at.s;
     const Family& family = at.family;
@@ -155,15 +172,12 @@ inline void add_attention(const LayerSite& at, Layer& layer) {
         const std::uint32_t window = window_of(family, s);
         if (window == 0) s.fail(family.window.size, "is unset or switched off, but layer_types has sliding layers");
         layer.add(sliding_window(Tokens{window}));
+        if (s.given(family.window.earlier_tokens)) layer.add(Trait::window_spares_query);
     }
     if (at.type == LayerType::chunked) layer.add(chunked(Tokens{s.count(family.window.chunk)}));
     if (at.type == LayerType::cross) layer.add(Trait::cross_attention | Trait::qk_norm);
     if (at.shares_cache) layer.add(Trait::shared_cache);
-    if (has_indexer(at)) {
-        const IndexerKeys& keys = family.indexer;
-        if (s.count_or(keys.kv_heads, 1) != 1) s.fail(keys.kv_heads, "is only supported at 1");
-        layer.add(sparse_indexer(Heads{s.count(keys.heads)}, HeadDim{s.count(keys.dim)}));
-    }
+    if (has_indexer(at)) layer.add(indexer_of(at, layer.attention));
 }
 
 }  // namespace detail

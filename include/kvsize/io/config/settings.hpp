@@ -20,7 +20,8 @@ namespace detail {
 // The first error, and what was looked up. Reading goes on after an error, with harmless values.
 struct ConfigLog {
     struct Lookup {
-        std::string_view scope;
+        const char* owner = "";  // the family or wrapper that asked
+        std::string scope;
         Key key;
         const char* source = nullptr;  // the name that was found, or else the first
         const Json* found = nullptr;
@@ -41,7 +42,7 @@ struct ConfigLog {
         for (const Lookup& lookup : lookups) {
             const Json& value = lookup.value();
             if (lookup.source == nullptr || value.is_null()) continue;
-            std::string key = std::string(lookup.scope) + lookup.source;
+            std::string key = lookup.scope + lookup.source;
             if (std::any_of(result.begin(), result.end(), [&](const auto& input) { return input.key == key; }))
                 continue;
             result.push_back({std::move(key), value.is_string() ? excerpt(text_of(value)) : describe(value),
@@ -53,9 +54,9 @@ struct ConfigLog {
 
 class Settings final : public ConfigNumbers {
 public:
-    // `scope` is what precedes a key in messages, such as "text_config.". It must outlive the log.
-    Settings(const Json& object, ConfigLog& log, std::string_view scope = {})
-        : object_(object), log_(log), scope_(scope) {}
+    // `scope` is what precedes a key in messages, such as "text_config.".
+    Settings(const Json& object, ConfigLog& log, const char* owner, std::string_view scope = {})
+        : object_(object), log_(log), owner_(owner), scope_(scope) {}
 
     bool failed() const { return log_.error.has_value(); }
     bool given(const Key& key) { return !value(key).is_null() && look_up(key).found != nullptr; }
@@ -67,7 +68,7 @@ public:
 
     void fail(const Key& key, const std::string& cause) {
         const char* const source = look_up(key).source;
-        log_.fail(std::string(scope_) + (source != nullptr ? source : "a dimension") + " " + cause);
+        log_.fail(scope_ + (source != nullptr ? source : "a dimension") + " " + cause);
     }
 
     // `json`, which is the setting or an element of it, as a number from `least` to `most`.
@@ -157,6 +158,7 @@ private:
             }
         }
         ConfigLog::Lookup& lookup = *known_.emplace_back(&log_.lookups.emplace_back());
+        lookup.owner = owner_;
         lookup.scope = scope_;
         lookup.key = key;
         lookup.source = key.name;
@@ -175,7 +177,8 @@ private:
 
     const Json& object_;
     ConfigLog& log_;
-    std::string_view scope_;
+    const char* owner_;
+    std::string scope_;
     std::vector<ConfigLog::Lookup*> known_;
 };
 

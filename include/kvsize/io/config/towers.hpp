@@ -12,7 +12,8 @@ inline namespace v0_2 {
 namespace detail {
 
 inline const VisionEncoder* encoder_of(const Wrapper& wrapper, const Json& vision_config) {
-    if (wrapper.projector == nullptr || !vision_config.is_object()) return nullptr;
+    if (wrapper.projector == nullptr) return nullptr;
+    if (!vision_config.is_object()) return wrapper.usual_encoder;
     if (!wrapper.takes_any_parts || !vision_config.contains("model_type")) return &wrapper.encoder;
     for (const VisionEncoder& encoder : makers::interchangeable_encoders) {
         if (encoder.name == text_of(member(vision_config, "model_type"))) return &encoder;
@@ -30,9 +31,9 @@ inline void read_tower(const Wrapper* wrapper, const Json& root, ConfigLog& log,
     }
 
     const VisionEncoder& keys = *encoder;
-    Settings outer(root, log);
-    Settings audio(audio_config, log, "audio_config.");
-    Settings s(vision_config, log, "vision_config.");
+    Settings outer(root, log, wrapper->name);
+    Settings audio(audio_config, log, wrapper->name, "audio_config.");
+    Settings s(vision_config, log, wrapper->name, "vision_config.");
     const std::uint32_t width = s.count(keys.width, max_count);
     const std::uint32_t heads = s.count(keys.heads);
     const std::uint32_t mlp_width = s.value(keys.mlp_ratio).is_null()

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kvsize/io/config/key.hpp"
+#include "kvsize/io/config/task.hpp"
 #include "kvsize/model/feed_forward.hpp"
 #include "kvsize/model/traits.hpp"
 #include "kvsize/units.hpp"
@@ -14,7 +14,7 @@ namespace detail {
 
 struct TowerSite;
 
-// Counts parameters outside the blocks, in Bytes for the sake of their saturating arithmetic.
+// Counts parameters outside the blocks.
 using TowerPart = Bytes (*)(const TowerSite&);
 
 // The keys of a vision_config.
@@ -60,21 +60,34 @@ struct TowerSite {
     std::uint64_t merged_patches() const { return factor(keys.merge) * factor(keys.merge); }
 };
 
-constexpr Bytes linear(std::uint64_t in, std::uint64_t out, bool bias = true) {
-    return Bytes{out} * (in + (bias ? 1 : 0));
-}
-constexpr Bytes two_linears(std::uint64_t in, std::uint64_t middle, std::uint64_t out, bool bias = true) {
-    return linear(in, middle, bias) + linear(middle, out, bias);
-}
+// Whether a wrapper's head is its embedding table.
+enum class Tying : std::uint8_t {
+    unusual,    // if the wrapper says so or, where it is silent, its text_config
+    usual,      // the same, and also if both are silent
+    by_either,  // if the wrapper says so, or the language model alone would be tied
+    by_text,    // if the language model alone would be
+};
 
 struct Wrapper {
     const char* name = "";         // the model_type
     const char* text_family = "";  // where text_config names none
-    bool tied = false;             // where the file does not say
+    Tying tying = Tying::unusual;
     bool takes_any_parts = false;  // it builds whichever language model and encoder its configs name
     VisionEncoder encoder;
     TowerPart projector = nullptr;  // none: the tower is not modelled
     TowerPart audio = nullptr;
+    const VisionEncoder* usual_encoder = nullptr;  // where the file has no vision_config
+
+    constexpr Wrapper with(Tying rule) const {
+        Wrapper result = *this;
+        result.tying = rule;
+        return result;
+    }
+    constexpr Wrapper with_any_parts() const {
+        Wrapper result = *this;
+        result.takes_any_parts = true;
+        return result;
+    }
 };
 
 constexpr Wrapper wrapper(const char* name, const char* text_family, const VisionEncoder& encoder = {},
@@ -84,16 +97,6 @@ constexpr Wrapper wrapper(const char* name, const char* text_family, const Visio
     result.text_family = text_family;
     result.encoder = encoder;
     result.projector = projector;
-    return result;
-}
-
-constexpr Wrapper tied_by_default(Wrapper result) {
-    result.tied = true;
-    return result;
-}
-
-constexpr Wrapper with_any_parts(Wrapper result) {
-    result.takes_any_parts = true;
     return result;
 }
 

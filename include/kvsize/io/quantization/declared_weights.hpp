@@ -124,10 +124,8 @@ inline void read_declared_weights(const Json& root, const Json& side_file, Model
     file.quantized = !config.empty() && !(quantization.stored_unpacked && quantization.obstacle.empty());
     if (file.quantized) file.packing = quantization.base;
     file.format = !file.quantized ? loaded_dtype(file).name : file.packing.bits != 0 ? file.packing.name : method;
-    if (file.model.has(Trait::cache_only)) {
-        file.weight_notes.emplace_back(
-            "The weights are not known: no published description of this family settles them.");
-    } else if (!file.quantized) {
+    if (file.model.has(Trait::cache_only)) return;  // the architecture's reader has said why
+    if (!file.quantized) {
         weigh_unquantized(file);
     } else {
         const bool wrapped = root.contains("text_config") || root.contains("vision_config");

@@ -16,7 +16,8 @@ constexpr Family olmo2() { return olmo("olmo2", Trait::full_qk_norm); }
 constexpr Family olmo3() { return with_windows(like(olmo2(), "olmo3"), Tokens{4096}, fixed(4)); }
 
 constexpr Family olmoe() {
-    const Family f = like(olmo2(), "olmoe", Hidden{2048}, Width{2048}, Depth{16}, QueryHeads{16}, Tokens{4096});
+    Family f = like(olmo2(), "olmoe", Hidden{2048}, Width{2048}, Depth{16}, QueryHeads{16}, Tokens{4096});
+    f.heads.dim = {};
     return with_experts(f, {"num_experts", 64, "num_local_experts"}, Active{8});
 }
 

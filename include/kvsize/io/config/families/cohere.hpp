@@ -33,7 +33,7 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("cohere2", "cohere2").with(Windows::periodic, 4),
 };
 inline constexpr Wrapper wrappers[] = {
-    with_any_parts(tied_by_default(wrapper("aya_vision", "cohere2", google::siglip(), aya_projector))),
+    wrapper("aya_vision", "cohere2", google::siglip(), aya_projector).with(Tying::usual).with_any_parts(),
 };
 inline constexpr Maker maker{families, gguf_names, wrappers};
 

@@ -9,6 +9,7 @@ namespace detail::makers::deepseek {
 
 constexpr Family with_latent_attention(Family f) {
     f.mixer = Mixer::latent;
+    f.heads.kv = {};
     f.latent.rank = {"kv_lora_rank", 512};
     f.latent.query_rank = {"q_lora_rank", 1536};
     f.latent.rope_dim = {"qk_rope_head_dim", 64};
@@ -24,28 +25,37 @@ constexpr Family with_shared_expert(Family f, Experts count, Active active, Widt
     return f;
 }
 
+inline constexpr Key draft_layers{"num_nextn_predict_layers", 0, "num_mtp_layers"};
+
 constexpr Key first_dense_layers(std::uint32_t count) { return {"first_k_dense_replace", count}; }
 
 constexpr Family v2() {
     Family f = with_latent_attention(decoder("deepseek_v2", Vocab{102400}, Hidden{4096}, Width{11008}, Depth{32},
                                              QueryHeads{32}, Tokens{2048}, attention_bias, mlp_bias));
     f = with_shared_expert(f, Experts{64}, Active{}, Width{1407});
+    f.latent.enabled = {"use_mla", true};  // the small vision and OCR models do without
+    f.heads.kv = {"num_key_value_heads"};
+    f.heads.dim = {};
     f.experts.count.alias = "num_experts";
     f.experts.shared_count.fallback = 2;
     f.experts.dense_layers = first_dense_layers(0);
     return f;
 }
 
-constexpr Family v3() {
-    Family f = with_latent_attention(decoder("deepseek_v3", Vocab{129280}, Hidden{7168}, Width{18432}, Depth{61},
-                                             QueryHeads{128}, Tokens{4096}, Trait::balance_buffer, attention_bias));
+// What many later families start from.
+constexpr Family v3_structure() {
+    Family f = with_latent_attention(decoder("", Vocab{129280}, Hidden{7168}, Width{18432}, Depth{61}, QueryHeads{128},
+                                             Tokens{4096}, Trait::balance_buffer, attention_bias));
     f = with_shared_expert(f, Experts{256}, Active{8}, Width{2048});
     f.experts.dense_layers = first_dense_layers(3);
+    f.layers.drafts = draft_layers;
     return f;
 }
 
+constexpr Family v3() { return like(v3_structure(), "deepseek_v3", Trait::unconverted_drafts); }
+
 constexpr Family v32() {
-    Family f = like(v3(), "deepseek_v32", Tokens{163840});
+    Family f = like(v3_structure(), "deepseek_v32", Tokens{163840});
     f.layers.pattern = Pattern::all_full;
     f.indexer.in = IndexerKeys::In::every_layer;
     f.indexer.heads = {"index_n_heads", 64};
@@ -57,9 +67,10 @@ constexpr Family v32() {
 
 constexpr Family v4() {
     Family f = decoder("deepseek_v4", Vocab{129280}, Hidden{4096}, Depth{43}, QueryHeads{64}, HeadDim{512},
-                       Tokens{1048576}, Trait::sinks | Trait::balance_buffer, mlp_bias);
+                       Tokens{1048576}, Trait::sinks | Trait::balance_buffer | Trait::unconverted_drafts, mlp_bias);
     f = with_shared_expert(f, Experts{256}, Active{6}, Width{2048});
     f.experts.shared_count = fixed(1);
+    f.layers.drafts = draft_layers;
     f.mixer = Mixer::tied_kv;
     f.latent.query_rank = {"q_lora_rank", 1024};
     f.layers.pattern = Pattern::by_compression;

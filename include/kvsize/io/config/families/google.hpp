@@ -102,10 +102,11 @@ constexpr Wrapper gemma4_wrapper() {
     e.traits = Trait::qk_norm | Trait::sandwich_norms;
     e.mlp_kind = Dense::Kind::gated;
     e.stem = gemma4_stem;
+    e.channels = fixed(3);
     e.depth.fallback = 16;
     e.kv_heads = {"num_key_value_heads", 12};
     e.head_dim = {"head_dim", 64};
-    Wrapper w = tied_by_default(wrapper("gemma4", "gemma4", e, gemma4_projector));
+    Wrapper w = wrapper("gemma4", "gemma4", e, gemma4_projector).with(Tying::usual);
     w.audio = gemma4_audio;
     return w;
 }
@@ -119,8 +120,8 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("gemma4", "gemma4").with(Windows::by_array),
 };
 inline constexpr Wrapper wrappers[] = {
-    tied_by_default(wrapper("gemma3", "gemma3", siglip(), gemma3_projector)),
-    tied_by_default(wrapper("gemma3n", "gemma3n")),
+    wrapper("gemma3", "gemma3", siglip(), gemma3_projector).with(Tying::usual),
+    wrapper("gemma3n", "gemma3n").with(Tying::usual),
     gemma4_wrapper(),
 };
 inline constexpr Maker maker{families, gguf_names, wrappers};

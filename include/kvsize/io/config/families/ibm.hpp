@@ -13,7 +13,7 @@ namespace detail::makers::ibm {
 constexpr Family granitemoe() {
     const Family f = decoder("granitemoe", Vocab{32000}, Hidden{4096}, Width{11008}, Depth{32}, QueryHeads{32},
                              Tokens{2048}, attention_bias);
-    return with_experts(f, {"num_local_experts", 8, "num_experts"}, Active{2});
+    return with_experts(f, {"num_local_experts", 8}, Active{2});
 }
 
 // With no experts, the shared one is the MLP.

@@ -8,16 +8,17 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail::makers::lg {
 
-// It brings its own code, so the file must say everything.
 constexpr Family exaone() {
-    Family f = decoder("exaone");
+    Family f = decoder("exaone", Vocab{102400}, Hidden{4096}, Width{14336}, Depth{32}, QueryHeads{32}, KvHeads{8},
+                       Tokens{4096}, attention_bias, mlp_bias);
     rename(f.depth, "num_layers", "num_hidden_layers");
     return f;
 }
 
 constexpr Family exaone4() {
-    const Family f = decoder("exaone4", Vocab{102400}, Hidden{4096}, Width{16384}, Depth{32}, QueryHeads{32},
-                             KvHeads{32}, Tokens{2048}, Trait::qk_norm);
+    Family f = decoder("exaone4", Vocab{102400}, Hidden{4096}, Width{16384}, Depth{32}, QueryHeads{32}, KvHeads{32},
+                       Tokens{2048}, Trait::qk_norm | Trait::bare_drafts | Trait::windowed_drafts);
+    f.layers.drafts = {"num_nextn_predict_layers"};
     return with_windows(f, Tokens{4096}, {"sliding_window_pattern", 4});
 }
 

@@ -11,7 +11,6 @@ constexpr Family with_short_convolutions(Family f) {
     f.add(Switch{"conv_bias", Trait::conv_bias | state_biases});
     rename(f.tied, "tie_embedding", "tie_word_embeddings");
     f.layers.pattern = Pattern::listed_or_all;
-    f.layers.listed = {"full_attn_idxs"};
     f.state.kind = Kind::short_conv;
     f.state.kernel = {"conv_L_cache", 3};
     return f;
@@ -20,6 +19,7 @@ constexpr Family with_short_convolutions(Family f) {
 constexpr Family lfm2() {
     Family f = with_short_convolutions(decoder("lfm2", Vocab{65536}, Hidden{2560}, Depth{32}, QueryHeads{32},
                                                KvHeads{8}, Tokens{128000}, tied | Trait::qk_norm));
+    f.layers.listed = {"full_attn_idxs"};
     f.mlp.sized = MlpKeys::Sized::two_thirds;
     f.mlp.width = {"block_ff_dim", 12288, "intermediate_size"};
     return f;

@@ -16,7 +16,26 @@ inline Bytes feature_projector(const TowerSite& t, bool biased_by_default) {
 
 inline Bytes projector(const TowerSite& t) { return feature_projector(t, true); }
 
-inline constexpr Wrapper wrappers[] = {with_any_parts(wrapper("llava", "llama", openai::clip(), projector))};
+constexpr VisionEncoder large_clip() {
+    VisionEncoder e = openai::clip();
+    e.width.fallback = 1024;
+    e.mlp_width.fallback = 4096;
+    e.depth.fallback = 24;
+    e.heads.fallback = 16;
+    e.patch.fallback = 14;
+    e.image.fallback = 336;
+    return e;
+}
+
+inline constexpr VisionEncoder usual_encoder = large_clip();
+
+constexpr Wrapper llava() {
+    Wrapper w = wrapper("llava", "llama", openai::clip(), projector).with(Tying::by_either).with_any_parts();
+    w.usual_encoder = &usual_encoder;
+    return w;
+}
+
+inline constexpr Wrapper wrappers[] = {llava()};
 inline constexpr Maker maker{{}, {}, wrappers};
 
 }  // namespace detail::makers::llava

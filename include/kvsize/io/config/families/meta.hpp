@@ -98,8 +98,8 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("llama4", "llama4").with(Windows::chunks, 4, Tokens{8192}),
 };
 inline constexpr Wrapper wrappers[] = {
-    wrapper("mllama", "mllama", mllama_encoder(), mllama_projector),
-    wrapper("llama4", "llama4", llama4_encoder(), llama4_projector),
+    wrapper("mllama", "mllama", mllama_encoder(), mllama_projector).with(Tying::by_text),
+    wrapper("llama4", "llama4", llama4_encoder(), llama4_projector).with(Tying::by_text),
 };
 inline constexpr Maker maker{families, gguf_names, wrappers};
 

@@ -25,8 +25,10 @@ constexpr Family phimoe() {
 }
 
 constexpr Family bitnet() {
-    return decoder("bitnet", Vocab{128256}, Hidden{2560}, Width{6912}, Depth{30}, QueryHeads{20}, KvHeads{5},
-                   Tokens{2048}, Trait::sub_norms, attention_bias);
+    Family f = decoder("bitnet", Vocab{128256}, Hidden{2560}, Width{6912}, Depth{30}, QueryHeads{20}, KvHeads{5},
+                       Tokens{2048}, Trait::sub_norms, attention_bias);
+    f.heads.dim = {};
+    return f;
 }
 
 inline constexpr Family families[] = {phi(), phi3(), phimoe(), bitnet()};

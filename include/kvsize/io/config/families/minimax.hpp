@@ -62,7 +62,8 @@ constexpr VisionEncoder encoder() {
 
 inline constexpr Family families[] = {text_01(), m2(), m3()};
 inline constexpr GgufArchitecture gguf_names[] = {gguf_name("minimax-m2", "minimax_m2")};
-inline constexpr Wrapper wrappers[] = {wrapper("minimax_m3_vl", "minimax_m3_vl", encoder(), projector)};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("minimax_m3_vl", "minimax_m3_vl", encoder(), projector).with(Tying::by_either)};
 inline constexpr Maker maker{families, gguf_names, wrappers};
 
 }  // namespace detail::makers::minimax

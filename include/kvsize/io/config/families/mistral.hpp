@@ -65,7 +65,7 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("mistral4", "mistral4"),
 };
 // transformers would tie mistral3 by default, but the published checkpoints that omit the key are untied.
-inline constexpr Wrapper wrappers[] = {with_any_parts(wrapper("mistral3", "mistral", pixtral(), merging_projector))};
+inline constexpr Wrapper wrappers[] = {wrapper("mistral3", "mistral", pixtral(), merging_projector).with_any_parts()};
 inline constexpr Maker maker{families, gguf_names, wrappers};
 
 }  // namespace detail::makers::mistral

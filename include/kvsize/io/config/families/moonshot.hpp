@@ -54,6 +54,7 @@ constexpr VisionEncoder encoder() {
     VisionEncoder e;
     e.traits = all_biases;
     e.stem = stem;
+    e.channels = fixed(3);
     e.width = {"vt_hidden_size", 1152, "hidden_size"};
     e.mlp_width = {"vt_intermediate_size", 4304, "intermediate_size"};
     e.depth = {"vt_num_hidden_layers", 27, "num_hidden_layers"};
@@ -67,8 +68,8 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("kimi-linear", "kimi_linear").with(Kind::kimi_delta, State::without_kv),
 };
 inline constexpr Wrapper wrappers[] = {
-    tied_by_default(wrapper("kimi_k25", "kimi_k2", encoder(), projector)),
-    wrapper("kimi_k3", "kimi_k3"),
+    wrapper("kimi_k25", "kimi_k2", encoder(), projector).with(Tying::usual),
+    wrapper("kimi_k3", "kimi_k3").with(Tying::by_text),
 };
 inline constexpr Maker maker{families, gguf_names, wrappers};
 

@@ -22,14 +22,15 @@ constexpr Family nemotron_nas() {
 }
 
 constexpr Family nemotron_h() {
-    Family f =
-        decoder("nemotron_h", Vocab{131072}, Hidden{4096}, Width{21504}, QueryHeads{32}, KvHeads{8}, HeadDim{128},
-                Tokens{4096}, plain_mlp, Trait::conv_bias | Trait::ungated_experts | Trait::balance_buffer, mlp_bias,
-                state_spaces::use_bias, state_spaces::use_conv_bias);
+    Family f = decoder("nemotron_h", Vocab{131072}, Hidden{4096}, Width{21504}, QueryHeads{32}, KvHeads{8},
+                       HeadDim{128}, Tokens{4096}, plain_mlp,
+                       Trait::conv_bias | Trait::ungated_experts | Trait::balance_buffer | Trait::bare_drafts, mlp_bias,
+                       state_spaces::use_bias, state_spaces::use_conv_bias);
     f.never_tied = true;
     f.blocks = Blocks::one_each;
     f.layers.pattern = Pattern::lettered;
     f.layers.types = {"layers_block_type", 0, "layer_types"};
+    f.layers.drafts = {"num_nextn_predict_layers"};
     f.state.kind = Kind::mamba2;
     f.state.heads = {"mamba_num_heads", 128};
     f.state.head_dim = {"mamba_head_dim", 64};

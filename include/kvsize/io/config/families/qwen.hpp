@@ -43,8 +43,15 @@ constexpr Family dense_shape() {
                    Tokens{32768});
 }
 
+inline Bytes reward_layer(const EndSite& e) {
+    return e.task == Task::reward || e.task == Task::step_rewards ? e.square() : Bytes{};
+}
+
 constexpr Family qwen2() {
-    return with_optional_windows(like(dense_shape(), "qwen2", Trait::qkv_bias), Pattern::late_windows);
+    Family f = with_optional_windows(like(dense_shape(), "qwen2", Trait::qkv_bias), Pattern::late_windows);
+    f.extras.ends = reward_layer;
+    f.extras.biased_rewards = true;
+    return f;
 }
 
 constexpr Family qwen2_vl() {
@@ -97,9 +104,10 @@ constexpr Family with_gated_delta(Family f) {
 
 constexpr Family qwen3_5() {
     Family f = with_gated_delta(decoder("qwen3_5", Vocab{248320}, Hidden{4096}, Width{12288}, Depth{32}, QueryHeads{16},
-                                        KvHeads{4}, HeadDim{256}, Tokens{32768}, Trait::qk_norm | Trait::gated_query,
-                                        attention_bias));
+                                        KvHeads{4}, HeadDim{256}, Tokens{32768},
+                                        Trait::qk_norm | Trait::gated_query | Trait::bare_drafts, attention_bias));
     f.state.dtype = {"mamba_ssm_dtype"};
+    f.layers.drafts = {"mtp_num_hidden_layers"};
     return f;
 }
 
@@ -111,6 +119,7 @@ constexpr Family qwen3_5_moe() {
 constexpr Family qwen3_next() {
     Family f = like(qwen3_5_moe(), "qwen3_next", Vocab{151936}, Width{5632}, Depth{48});
     f.state.dtype = {};
+    f.layers.drafts = {"num_nextn_predict_layers", 1};
     return with_dense_exceptions(with_experts(f, {"num_experts", 512}, Active{10}));
 }
 
@@ -121,6 +130,7 @@ constexpr Family qwen4_exp() {
     f.indexer.heads = {"indexer_n_heads"};
     f.indexer.dim = {"indexer_head_dim"};
     f.indexer.kv_heads = {"indexer_kv_heads"};
+    f.indexer.pool = {"indexer_compress_ratio"};
     f.extras.hyper_streams = {"hc_count", 4};
     f.extras.hyper_rank = {"hc_lowrank", 320};
     f.extras.ngram_layers = {"ple_layer_ids"};
@@ -203,8 +213,8 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("qwen35moe", "qwen3_5_moe").with(Kind::gated_delta, State::between, Trait::float32_state),
 };
 inline constexpr Wrapper wrappers[] = {
-    wrapper("qwen2_vl", "qwen2_vl", qwen2_encoder(), merger),
-    wrapper("qwen2_5_vl", "qwen2_5_vl", qwen2_5_encoder(), merger),
+    wrapper("qwen2_vl", "qwen2_vl", qwen2_encoder(), merger).with(Tying::by_either),
+    wrapper("qwen2_5_vl", "qwen2_5_vl", qwen2_5_encoder(), merger).with(Tying::by_either),
     wrapper("qwen3_vl", "qwen3_vl", qwen3_encoder(), deep_mergers),
     wrapper("qwen3_vl_moe", "qwen3_vl_moe", qwen3_encoder(), deep_mergers),
     wrapper("qwen3_5", "qwen3_5", qwen3_encoder(), merger),

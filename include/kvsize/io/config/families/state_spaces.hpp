@@ -48,7 +48,6 @@ constexpr Family with_mamba2(Family f, Pattern pattern) {
     f.layers.types = {};
     f.state.kind = Kind::mamba2;
     f.state.heads = {"mamba_n_heads", 128};
-    f.state.head_dim = {"mamba_d_head"};
     f.state.groups = {"mamba_n_groups", 1};
     f.state.dim = {"mamba_d_state", 256};
     f.state.kernel = {"mamba_d_conv", 4};

@@ -13,10 +13,12 @@ constexpr Family v1_dense() {
 }
 
 constexpr Family v3() {
-    Family f = decoder("hy_v3", Vocab{120832}, Hidden{4096}, Width{13312}, Depth{80}, QueryHeads{64}, KvHeads{8},
-                       HeadDim{128}, Tokens{131072}, Trait::qk_norm | Trait::balance_buffer, attention_bias, mlp_bias);
+    Family f =
+        decoder("hy_v3", Vocab{120832}, Hidden{4096}, Width{13312}, Depth{80}, QueryHeads{64}, KvHeads{8}, HeadDim{128},
+                Tokens{131072}, Trait::qk_norm | Trait::balance_buffer | Trait::bare_drafts, attention_bias, mlp_bias);
     f = with_experts(f, {"num_experts", 192, "num_local_experts"}, Active{8}, Width{1536});
     f.experts.shared_count = {"num_shared_experts", 1};
+    f.layers.drafts = {"num_nextn_predict_layers"};
     f.experts.types = {"mlp_layer_types"};
     f.experts.dense_layers = fixed(1);
     return f;

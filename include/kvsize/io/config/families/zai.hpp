@@ -35,7 +35,7 @@ constexpr Family glm4_moe() {
                        Tokens{131072}, Trait::balance_buffer, input_bias, use_qk_norm);
     f = deepseek::with_shared_expert(f, Experts{128}, Active{8}, Width{1408});
     f.experts.dense_layers = deepseek::first_dense_layers(1);
-    f.layers.drafts = {"num_nextn_predict_layers", 0, "num_mtp_layers"};
+    f.layers.drafts = deepseek::draft_layers;
     return f;
 }
 
@@ -47,7 +47,7 @@ constexpr Family with_wide_latent_heads(Family f, QueryRank query) {
 }
 
 constexpr Family glm4_moe_lite() {
-    Family f = like(deepseek::v3(), "glm4_moe_lite", Vocab{154880}, Hidden{2048}, Width{10240}, Depth{47},
+    Family f = like(deepseek::v3_structure(), "glm4_moe_lite", Vocab{154880}, Hidden{2048}, Width{10240}, Depth{47},
                     QueryHeads{20}, Tokens{202752});
     f = deepseek::with_shared_expert(f, Experts{64}, Active{4}, Width{1536});
     f.experts.types = {"mlp_layer_types"};
@@ -60,7 +60,6 @@ constexpr Family glm_moe_dsa() {
                     QueryHeads{64}, Tokens{202752});
     f.indexer.in = IndexerKeys::In::some_layers;
     f.indexer.heads.fallback = 32;
-    f.layers.drafts = {"num_nextn_predict_layers"};
     return with_wide_latent_heads(f, QueryRank{2048});
 }
 

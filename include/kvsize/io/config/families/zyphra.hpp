@@ -18,9 +18,8 @@ constexpr Family zamba2() {
     f.blocks = Blocks::shared;
     f.layers.types = {"layers_block_type", 0, "layer_types"};
     f.layers.usually_listed = zamba2_hybrid_layers;
-    f.heads.dim.alias = "attention_head_dim";
+    f.heads.dim = {};
     f.state.heads = {"n_mamba_heads", 8};
-    f.state.head_dim = {};
     f.state.groups = {"mamba_ngroups", 1};
     f.state.dim.fallback = 64;
     f.state.scan_chunk = {"chunk_size", 256};

@@ -1,0 +1,52 @@
+// What a checkpoint is for, and the parameters at a model's ends that depend on it.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/io/config/key.hpp"
+#include "kvsize/model/model.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
+
+enum class Task : std::uint8_t {
+    generation,   // or filling masks
+    pretraining,  // BERT's: masks, and whether one sentence follows another
+    embedding,
+    encoding,  // the encoder alone of an encoder-decoder
+    sequence_labels,
+    token_labels,
+    answer_span,
+    reward,
+    step_rewards,
+    eagle,
+    eagle3,
+    dflash,
+    assistant,  // a draft that reads its target's cache (Gemma 4)
+    other,      // its layers are the family's, and its head is not known
+};
+
+// Parameters are counted in Bytes, here and in towers, for the sake of their saturating arithmetic.
+constexpr Bytes linear(std::uint64_t in, std::uint64_t out, bool bias = true) {
+    return Bytes{out} * (in + (bias ? 1 : 0));
+}
+constexpr Bytes two_linears(std::uint64_t in, std::uint64_t middle, std::uint64_t out, bool bias = true) {
+    return linear(in, middle, bias) + linear(middle, out, bias);
+}
+
+struct EndSite {
+    ConfigNumbers& config;
+    const Model& model;
+    Task task;
+
+    Bytes vectors(std::uint64_t count) const { return Bytes{model.hidden} * count; }
+    Bytes square() const { return linear(model.hidden, model.hidden); }
+};
+
+// Counts the parameters outside the layers that no trait describes.
+using EndPart = Bytes (*)(const EndSite&);
+
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize

@@ -1,0 +1,187 @@
+// Configs that transformers cannot vouch for, with what follows from a published count or from the model's own code.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "support/config_facts.hpp"
+
+namespace support {
+
+struct ConfigRow {
+    Json config;
+    Json expected;
+    Tokens tokens{8192};
+};
+
+namespace derived {
+
+inline Json with(Json config, const char* changes) {
+    config.merge_patch(Json::parse(changes));
+    return config;
+}
+
+// Llama 3.1 8B, whose count is published. Each of its layers caches 32 MiB at 8,192 tokens.
+inline constexpr std::uint64_t hidden = 4096;
+inline constexpr std::uint64_t llama_total = 8'030'261'248;
+inline constexpr std::uint64_t embedding = 128'256 * hidden;
+inline constexpr std::uint64_t mlp = 3 * hidden * 14336;
+inline constexpr std::uint64_t layer = mlp + (2 * hidden + 2048) * hidden + 2 * hidden;
+inline constexpr std::uint64_t layer_cache = std::uint64_t{32} << 20U;
+
+inline Json llama(const char* changes) {
+    return with(
+        Json::parse(R"({"model_type": "llama", "hidden_size": 4096, "intermediate_size": 14336, "vocab_size": 128256,
+        "num_hidden_layers": 32, "num_attention_heads": 32, "num_key_value_heads": 8, "max_position_embeddings": 9000})"),
+        changes);
+}
+
+inline std::vector<ConfigRow> keys_of_every_family() {
+    return {
+        {llama(R"({"sliding_window": 4096})"), {{"generic", 16 * layer_cache}}},
+        {llama(R"({"attention_chunk_size": 2048})"), {{"generic", 8 * layer_cache}}},
+        {llama(R"({"per_layer_config": {"05": {"head_dim": 256}}})"), {{"generic", 33 * layer_cache}}},
+        {llama(R"({"model_max_length": 20000})"), {{"reach", 20000}}},
+        {llama(R"({"rope_scaling": {"type": "linear", "factor": 4}})"), {{"reach", 36000}}},
+        {llama(R"({"rope_scaling": {"type": "yarn", "factor": 4}})"), {{"reach", 0}}},
+        {llama(R"({"rope_parameters": {"rope_type": "longrope"}, "original_max_position_embeddings": 3000})"),
+         {{"original_context", 3000}}},
+        // Before version 5, transformers saved a wrapper's tying in its text_config.
+        {{{"model_type", "gemma3"}, {"text_config", llama(R"({"tie_word_embeddings": false, "head_dim": 128})")}},
+         {{"text", llama_total + 32 * (2 * hidden + 256)}}},
+    };
+}
+
+inline std::vector<ConfigRow> refusals() {
+    std::vector<ConfigRow> rows;
+    const auto refuse = [&](const char* changes, std::initializer_list<const char*> model_types) {
+        for (const char* model_type : model_types)
+            rows.push_back({with({{"model_type", model_type}}, changes), {{"refused", true}}});
+    };
+    refuse(R"({"add_cross_attention": true})", {"gpt2", "gpt_bigcode"});
+    refuse(R"({"is_decoder": true})", {"bert", "roberta", "xlm-roberta", "camembert"});
+    refuse(R"({"indexer_kv_heads": 2, "indexer_n_heads": 2, "indexer_head_dim": 64})", {"qwen4_exp_text"});
+    return rows;
+}
+
+// Published checkpoints have these keys, and transformers passes over them.
+inline std::vector<ConfigRow> keys_of_published_code() {
+    // Without its offsets of 8 bf16 values, an LFM2 mixture is Mixtral with norms on its queries and keys.
+    const std::uint64_t mixtral = 46'702'792'704;
+    const Json lfm2 =
+        llama(R"({"model_type": "lfm2_moe", "vocab_size": 32000, "tie_word_embeddings": false, "num_experts": 8,
+        "moe_intermediate_size": 14336, "num_dense_layers": 0, "use_expert_bias": false})");
+    // One block of width 8, 14 x 14 patches, 3 x 5 positions, three more vectors, and the projector with its norm.
+    const Json kimi = {
+        {"model_type", "kimi_k25"},
+        {"text_config", llama(R"({"num_hidden_layers": 1})")},
+        {"vision_config", Json::parse(R"({"vt_hidden_size": 8, "vt_intermediate_size": 16, "vt_num_hidden_layers": 1,
+                            "vt_num_attention_heads": 2, "init_pos_emb_height": 3, "init_pos_emb_width": 5})")}};
+    const std::uint64_t tower = (4 * 72 + 144 + 136 + 32) + 8 * (588 + 15 + 3) + 2 * 1152 + 33 * (32 + hidden);
+    return {
+        {lfm2, {{"bytes", 2 * (mixtral + std::uint64_t{32} * 256)}}},
+        {kimi, {{"tower", tower}, {"tower_heads", 2}}},
+        {llama(R"({"model_type": "deepseek_v2", "use_mla": false, "num_experts_per_tok": 2})"),
+         {{"generic", 32 * layer_cache}}},
+        {{{"model_type", "gemma3n"}, {"text_config", Json::object()}}, {{"text", 6'835'235'568}, {"total", nullptr}}},
+    };
+}
+
+// The draft heads follow vLLM's classes. The first is SpecForge's for Qwen3-8B, with its 0.40 billion parameters.
+inline std::vector<ConfigRow> heads() {
+    const std::uint64_t eagle3 = layer + 6144 * hidden + 2 * hidden + 32000 * hidden;  // but for the projection
+    const std::uint64_t square = hidden * hidden;
+    const Json head =
+        llama(R"({"architectures": ["LlamaForCausalLMEagle3"], "num_hidden_layers": 1, "draft_vocab_size": 32000})");
+    const Json qwen2 = llama(R"({"model_type": "qwen2"})");
+    const std::uint64_t qwen2_trunk = llama_total - embedding + std::uint64_t{32} * 6144;
+    return {
+        {with(head, R"({"intermediate_size": 12288})"), {{"total", 399'523'840}, {"generic", layer_cache}}},
+        {with(head, R"({"architectures": ["LlamaForCausalLM"]})"), {{"total", eagle3 + 3 * square}}},
+        {with(
+             head,
+             R"({"eagle_config": {"eagle_aux_hidden_state_layer_ids": [1, 2]}, "target_hidden_size": 100, "fc_norm": true})"),
+         {{"total", eagle3 + 200 * hidden + 200}}},
+        {{{"architectures", {"Eagle3DraftModel"}},
+          {"draft_vocab_size", 32000},
+          {"norm_before_fc", true},
+          {"eagle_aux_hidden_state_layer_ids", {1, 2, 3, 4}},
+          {"transformer_layer_config", llama(R"({"num_hidden_layers": 1})")}},
+         {{"total", eagle3 + 4 * square + 4 * hidden}}},
+        {llama(R"({"architectures": ["LlamaForCausalLMEagle"], "num_hidden_layers": 1})"),
+         {{"total", layer - hidden + 2 * square}}},
+        {llama(
+             R"({"architectures": ["DFlashDraftModel"], "num_hidden_layers": 2, "dflash_config": {"target_layer_ids": [1, 2, 3, 4, 5]}})"),
+         {{"total", 2 * layer + 5 * square + 2 * hidden}, {"generic", 2 * layer_cache}}},
+        {llama(R"({"architectures": ["LlamaForRanking"]})"), {{"text", nullptr}, {"generic", 32 * layer_cache}}},
+        {llama(R"({"architectures": ["LlamaForSequenceClassification"], "id2label": {"0": "score"}})"),
+         {{"total", llama_total - embedding + hidden}}},
+        {with(qwen2, R"({"architectures": ["Qwen2ForRewardModel"]})"),
+         {{"total", qwen2_trunk + (hidden + 1) * (hidden + 1)}}},
+        {with(qwen2, R"({"architectures": ["Qwen2ForProcessRewardModel"]})"),
+         {{"total", qwen2_trunk + (hidden + 1) * (hidden + 2)}}},
+    };
+}
+
+inline std::vector<ConfigRow> families_with_their_own_code() {
+    const std::uint64_t tied = llama_total - embedding;
+    // transformers builds 9,399,951,360 parameters from the same model's converted config.
+    const Json glm =
+        Json::parse(R"({"model_type": "chatglm", "hidden_size": 4096, "ffn_hidden_size": 13696, "kv_channels": 128,
+        "num_layers": 40, "num_attention_heads": 32, "multi_query_attention": true, "multi_query_group_num": 2,
+        "padded_vocab_size": 151552, "add_qkv_bias": true, "seq_length": 7000})");
+    const Json kimi = Json::parse(R"({"model_type": "kimi_k3", "text_config": {"hidden_size": 64, "vocab_size": 64,
+        "num_hidden_layers": 2, "num_attention_heads": 4, "linear_attn_config": {"full_attn_layers": [2], "kda_layers": [1], "num_heads": 4}}})");
+    return {
+        {llama(R"({"model_type": "internlm2", "bias": false, "tie_word_embeddings": true})"),
+         {{"total", tied}, {"context", 9000}}},
+        // Qwen's intermediate_size counts both halves of the gate. Two projections of 32 heads of 32 are Llama's K and
+        // V.
+        {llama(
+             R"({"model_type": "qwen", "intermediate_size": 28672, "kv_channels": 32, "no_bias": false, "seq_length": 700, "tie_word_embeddings": true})"),
+         {{"total", tied - 32 * (2 * hidden * 3072) + 32 * (3072 + 2 * hidden + 28672)},
+          {"reach", 700},
+          {"context", 9000}}},
+        {glm, {{"total", 9'399'951'360}, {"context", 7000}}},
+        {with(glm, R"({"add_bias_linear": true, "tie_word_embeddings": true})"),
+         {{"total", 9'399'951'360 - 151'552 * hidden + 40 * (2 * hidden + 27392)}}},
+        {with(glm, R"({"kv_channels": 64})"), {{"generic", 40 * layer_cache / 8}}},
+        // One of Llama's layers, and one MLP with its norm; 5.25 x 2/3 x 4096 is 14336.
+        {llama(R"({"model_type": "nemotron-nas", "num_hidden_layers": 2, "attention_bias": true, "mlp_bias": true,
+            "tie_word_embeddings": true, "block_configs": [{"attention": {"n_heads_in_group": 4}, "ffn": {"ffn_mult": 5.25}},
+            {"attention": {"no_op": true}, "ffn": {"ffn_mult": 5.25}}]})"),
+         {{"total", embedding + layer + mlp + 2 * hidden + (6144 + hidden) + 2 * (28672 + hidden)},
+          {"generic", layer_cache},
+          {"context", 9000}}},
+        {kimi, {{"generic", 8192 * 576 * 2 + 3 * 1536 * 2 + 4 * 128 * 128 * 4}, {"text", nullptr}}},
+    };
+}
+
+inline std::vector<ConfigRow> published_counts() {
+    return {
+        // LLaVA 1.5 7B: a config with no vision_config has CLIP ViT-L/14 at 336 pixels.
+        {Json::parse(R"({"model_type": "llava", "text_config": {"vocab_size": 32064}})"), {{"total", 7'063'427'072}}},
+        // Flan-T5 small, whose checkpoint holds a separate head.
+        {Json::parse(
+             R"({"model_type": "t5", "d_ff": 1024, "num_heads": 6, "num_layers": 8, "feed_forward_proj": "gated-gelu",
+            "tie_word_embeddings": false})"),
+         {{"total", 76'961'152}}},
+        // Mistral 7B v0.3's params.json.
+        {Json::parse(
+             R"({"dim": 4096, "n_layers": 32, "head_dim": 128, "hidden_dim": 14336, "n_heads": 32, "n_kv_heads": 8, "vocab_size": 32768})"),
+         {{"total", 7'248'023'552}, {"generic", 32 * layer_cache}}},
+    };
+}
+
+}  // namespace derived
+
+inline std::vector<ConfigRow> derived_rows() {
+    std::vector<ConfigRow> rows;
+    for (const auto make : {derived::keys_of_every_family, derived::refusals, derived::keys_of_published_code,
+                            derived::heads, derived::families_with_their_own_code, derived::published_counts}) {
+        for (ConfigRow& row : make()) rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+}  // namespace support
