@@ -4,8 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kvsize/model/dimensions.hpp"
-#include "kvsize/units.hpp"
+#include "kvsize/memory/parallelism.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -18,6 +17,17 @@ struct LayerWeights {
     Bytes padding{};     // what aligning each tensor to 32 bytes, as ggml does, would add
 
     constexpr Bytes total() const { return sliced + key_value + experts + replicated; }
+
+    // What each tensor rank holds of these, the weights of `layer`.
+    constexpr Bytes on_rank(const Layer& layer, const Parallelism& split) const {
+        if (split.tensor == 1) return total();
+        const std::uint32_t kv_slices = detail::lesser(split.tensor, detail::greater(layer.attention.kv_heads, 1U));
+        const Bytes own = replicated + divide_up(key_value, kv_slices);
+        const std::uint32_t count = layer.mixture.experts;
+        if (!split.expert || count == 0) return own + divide_up(sliced + experts, split.tensor);
+        return own + divide_up(sliced, split.tensor) +
+               divide_up(experts * detail::divide_up(count, split.tensor), count);
+    }
 };
 
 namespace detail {

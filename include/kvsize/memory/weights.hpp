@@ -78,26 +78,23 @@ struct Weights {
         }
     }
 
-    // What each rank of one stage holds. The first stage has the embeddings and towers, the last the head.
+    // What each rank of one stage holds.
     constexpr Bytes on_rank(const ModelView& model, const Parallelism& split, std::uint32_t stage) const {
-        Bytes sliced{};
-        Bytes sum{};
+        Bytes sum = ends_on_rank(model, split, stage);
+        if (split.ranks() == 1) return sum + in_layers;
         const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
         for (std::uint32_t i = range.begin; i < range.end;) {
-            const Layer& layer = model.layer(i);
-            const std::uint32_t experts = layer.mixture.experts;
-            const std::uint32_t kv_slices = detail::lesser(split.tensor, detail::greater(layer.attention.kv_heads, 1U));
-            for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i) {
-                const LayerWeights weights = layers[i];
-                sliced += weights.sliced;
-                sum += weights.replicated + divide_up(weights.key_value, kv_slices);
-                if (split.expert && experts != 0) {
-                    sum += divide_up(weights.experts * detail::divide_up(experts, split.tensor), experts);
-                } else {
-                    sliced += weights.experts;
-                }
-            }
+            const Layer layer = model.layer(i);
+            for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i)
+                sum += layers[i].on_rank(layer, split);
         }
+        return sum;
+    }
+
+    // The part of that outside the layers. The first stage has the embeddings and towers, the last the head.
+    constexpr Bytes ends_on_rank(const ModelView& model, const Parallelism& split, std::uint32_t stage) const {
+        Bytes sliced{};
+        Bytes sum{};
         const auto hold = [&](Role table, Bytes size) { (has(replicated_tables, table) ? sum : sliced) += size; };
         if (stage == 0) {
             hold(Role::embedding, embedding);
