@@ -27,4 +27,17 @@ endfunction()
 
 append_header(kvsize/kvsize.hpp)
 get_property(amalgam GLOBAL PROPERTY amalgam)
-file(WRITE "${OUTPUT}" "// kvsize as one header. Written by cmake/single_header.cmake; do not edit.\n#pragma once\n${amalgam}")
+file(READ "${CMAKE_CURRENT_LIST_DIR}/../include/kvsize/kvsize.hpp" entry)
+string(REGEX REPLACE "^.*#pragma once\n" "" entry "${entry}")
+string(REGEX MATCH "kvsize/v[0-9_]+\\.hpp" version_header "${entry}")
+file(WRITE "${OUTPUT}" "// kvsize as one header. Written by cmake/single_header.cmake; do not edit.
+#pragma once
+
+// The opt-in headers include the core piece by piece. Where this release's pieces are on the include path, they are
+// used here too, so that nothing is defined twice.
+#if __has_include(<${version_header}>)
+${entry}
+#else
+${amalgam}
+#endif
+")

@@ -11,13 +11,9 @@
 #include "kvsize/memory/cache_arena.hpp"
 #include "kvsize/memory/page_pool.hpp"
 #include "kvsize/memory/static_queries.hpp"
+#include "kvsize/model/decoder_shape.hpp"
 #include "kvsize/plan/ask.hpp"
 #include "kvsize/size_text.hpp"
-
-namespace kvsize {
-inline namespace v0_2 {
-inline constexpr const char* version = "0.2.0";
-}  // namespace v0_2
-}  // namespace kvsize
+#include "kvsize/v0_2.hpp"
 
 #undef KVSIZE_HOST_DEVICE

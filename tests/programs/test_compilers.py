@@ -23,7 +23,7 @@ class Compilers(Case):
                 with self.subTest(compiler=compiler, standard=standard):
                     flags = [f"-std={standard}", *STRICT]
                     self.compile(GUEST, *flags, compiler=compiler)
-                    self.compile(GUEST, *flags, f"-I{BUILD}/tests/single", compiler=compiler)
+                    self.call(compiler, "-fsyntax-only", *flags, f"-I{BUILD}/tests/single", GUEST)
             for source in "published.cpp", "catalog.cpp":
                 self.compile(GUEST.with_name(source), *STRICT, compiler=compiler)
 
@@ -33,6 +33,12 @@ class Compilers(Case):
         for compiler in NATIVE:
             for standard in "c++17", "c++20":
                 self.compile(source, f"-std={standard}", *STRICT, *SYSTEM_JSON, compiler=compiler)
+
+    def test_the_single_header_beside_the_gguf_reader(self):
+        lines = [f'#include "{BUILD}/tests/single/kvsize/kvsize.hpp"\n', "#include <kvsize/io/gguf.hpp>\n"]
+        use = 'auto size = kvsize::cache_layout(kvsize::load_gguf("a.gguf")->model);\n'
+        for includes in lines, lines[::-1]:
+            self.compile(self.write("both.cpp", "".join(includes) + use), *STRICT)
 
     def test_every_header_compiles_alone(self):
         for header in sorted((ROOT / "include").rglob("*.hpp")):

@@ -80,6 +80,41 @@ class Vendoring(Case):
         self.configure(f"add_subdirectory({ROOT} kvsize)\n{HOSTS_JSON}target_link_libraries(engine kvsize::io)", READER)
         self.build_and_run()
 
+    def test_a_static_library_that_links_kvsize_is_exported(self):
+        self.write("library/size.cpp", CORE.replace("int main", "int check_size"))
+        for name, link, options in [("hidden", "$<BUILD_INTERFACE:kvsize::kvsize>", []),
+                                    ("beside", "kvsize::kvsize", ["-DKVSIZE_INSTALL=ON"]),
+                                    ("apart", "kvsize::kvsize", [])]:
+            self.write("library/CMakeLists.txt", f"""cmake_minimum_required(VERSION 3.21)
+                project(size CXX)
+                include(FetchContent)
+                FetchContent_Declare(kvsize SOURCE_DIR {ROOT})
+                FetchContent_MakeAvailable(kvsize)
+                add_library(size STATIC size.cpp)
+                target_link_libraries(size PRIVATE {link})
+                install(TARGETS size EXPORT size)
+                install(EXPORT size FILE size-config.cmake DESTINATION share/cmake/size)
+                export(EXPORT size)""")
+            self.call("cmake", "-S", "library", "-B", f"{name}-build", f"-DCMAKE_CXX_COMPILER={COMPILER}", *options)
+            self.call("cmake", "--build", f"{name}-build")
+            self.call("cmake", "--install", f"{name}-build", "--prefix", name)
+            self.assertEqual((self.folder / name / "include/kvsize").exists(), name == "beside")
+
+            find = "" if name == "hidden" else f"find_package(kvsize REQUIRED PATHS {self.folder}/beside)\n"
+            shutil.rmtree(self.folder / "build", ignore_errors=True)
+            self.configure(f"{find}find_package(size REQUIRED)\ntarget_link_libraries(engine size)",
+                           "int check_size();\nint main() { return check_size(); }\n",
+                           f"-DCMAKE_PREFIX_PATH={self.folder / name}")
+            self.build_and_run()
+
+    def test_pkg_config(self):
+        if not shutil.which("pkg-config"):
+            self.skipTest("pkg-config is not installed")
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "prefix")
+        self.environment |= {"PKG_CONFIG_PATH": str(self.folder / "prefix/share/pkgconfig")}
+        flags = self.call("pkg-config", "--cflags", "kvsize >= 0.2").stdout.split()
+        self.call(COMPILER, "-std=c++17", "-fsyntax-only", *flags, self.write("main.cpp", CORE))
+
     def test_a_bigger_model_fails_the_build(self):
         self.write("config.json", LLAMA)
         self.configure(f"add_subdirectory({ROOT} kvsize)\n{ADD_MODEL}", CHECK)

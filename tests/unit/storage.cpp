@@ -104,3 +104,31 @@ TEST_CASE("weight rules take packings, and refuse what cannot be stored") {
     for (int i = 0; i < 8; ++i) many.store(Role::key, f32);
     check_refused(weigh(qwen, many), "at most 7");
 }
+
+TEST_CASE("a model is built from an engine's own integers") {
+    DecoderShape shape;
+    shape.hidden = 4096;
+    shape.vocab = std::size_t{128'256};
+    shape.depth = std::int16_t{32};
+    shape.query_heads = 32U;
+    shape.kv_heads = std::int64_t{8};
+    shape.mlp_width = 14'336;
+    CHECK(must(count_parameters(must(to_model(shape)))).text == 8'030'261'248);
+
+    shape.window = 100;
+    shape.full_period = 4;
+    CHECK(must(cache_layout(must(to_model(shape)))).bytes(Tokens{1000}) == 4_KiB * (8 * 1000 + 24 * 100));
+
+    shape.vocab = 32'000;
+    shape.experts = 8;
+    shape.active_experts = 2;
+    CHECK(must(count_parameters(must(to_model(shape)))).text == 46'702'792'704);  // Mixtral
+
+    shape.kv_heads = 5;
+    check_refused(to_model(shape), "must divide");
+    shape.kv_heads = -8;
+    check_refused(to_model(shape), "negative");
+    shape.kv_heads = std::uint64_t{1} << 32U;
+    check_refused(to_model(shape), "too large");
+    check_refused(to_model(DecoderShape{}), "at least one layer");
+}

@@ -17,6 +17,11 @@ enum class AdapterRank : std::uint32_t {};
 // Whatever small vectors a layer has that no part or trait describes.
 enum class LayerParameters : std::uint32_t {};
 
+namespace detail {
+template <class>
+inline constexpr bool never = false;
+}  // namespace detail
+
 struct Layer {
     Attention attention;
     Retention retention;
@@ -74,6 +79,13 @@ struct Layer {
         extra_parameters = detail::field(n);
     }
     constexpr void add(Trait trait) { traits = traits | trait; }
+
+    template <class Misplaced>
+    constexpr void add(const Misplaced& /*part*/) {
+        static_assert(detail::never<Misplaced>,
+                      "kvsize: this is not part of a layer; give Layers, towers, a family and the model's options to "
+                      "the Architecture");
+    }
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }
 

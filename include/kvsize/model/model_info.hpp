@@ -74,6 +74,7 @@ struct ModelInfo {
     bool tower_given_twice = false;
 
     constexpr void add(const char* family_name) { family = family_name; }
+    constexpr void add(char* family_name) { add(static_cast<const char*>(family_name)); }
     constexpr void add(Trait trait) { traits = traits | trait; }
     constexpr void add(const Tower& part) {
         tower_given_twice = static_cast<bool>(tower);
@@ -95,6 +96,12 @@ struct ModelInfo {
     constexpr void add(FeatureWidth n) { feature_width = detail::field(n); }
     constexpr void add(SourceTokens n) { source_tokens = Tokens{value_of(n)}; }
     constexpr void add(ExtraParameters n) { extra_parameters = value_of(n); }
+
+    template <class Misplaced>
+    constexpr void add(const Misplaced& /*part*/) {
+        static_assert(detail::never<Misplaced>,
+                      "kvsize: this is part of a layer; put it inside Layers<count, ...> or layers(count, ...)");
+    }
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }
     constexpr std::uint32_t gguf_draft_layers() const { return has(Trait::unconverted_drafts) ? 0 : draft_layers; }

@@ -182,7 +182,7 @@ namespace detail {
 template <class Description>
 constexpr auto build() {
     constexpr std::uint32_t depth = field(lesser<std::uint64_t>(Description::depth, max_layers + 1));
-    BasicModel<field(Description::kinds), depth> model;
+    BasicModel<greater(field(Description::kinds), 1U), greater(depth, 1U)> model;
     Description::add_to(model);
     if (model.hidden == 0 && model.vocab == 0) model.add(Trait::cache_only);
     static_cast<void>(check(model));  // an error cannot be returned from constant evaluation: it ends the build
