@@ -1,21 +1,24 @@
-// An admission controller: a request runs if the paged pool has room for it at its longest, and waits otherwise.
+// An admission controller for a model with attention and recurrent layers: a request runs if the paged pool has room
+// for it at its longest, and waits otherwise.
 #include <cstdio>
 #include <kvsize/kvsize.hpp>
 #include <queue>
 
-using namespace kvsize;
+namespace kv = kvsize;
+using namespace kvsize::literals;
 
 struct Request {
     int id;
-    Tokens longest;  // its prompt, and all that it may generate
+    kv::Tokens longest;  // its prompt, and all that it may generate
 };
 
 class Admission {
 public:
-    Admission(const CacheLayout& layout, Bytes pool) : layout_(layout), pool_(pool), free_(pool) {}
+    Admission(const kv::PagePool& pool, kv::Bytes budget, kv::Tokens typical)
+        : pool_(pool), all_(pool.divide(budget, typical)), free_(all_) {}
 
     void submit(const Request& request) {
-        if (!fits(layout_.bytes(request.longest), pool_)) {
+        if (!fits(pool_.need(request.longest), all_)) {
             std::printf("request %d can never fit\n", request.id);
             return;
         }
@@ -25,31 +28,32 @@ public:
     }
 
     void finish(const Request& request) {
-        free_ += layout_.bytes(request.longest);
+        free_ += pool_.need(request.longest);
         admit();
     }
 
 private:
     // In order of arrival, so that short requests cannot starve a long one.
     void admit() {
-        for (; !waiting_.empty() && fits(layout_.bytes(waiting_.front().longest), free_); waiting_.pop()) {
-            free_ = free_ - layout_.bytes(waiting_.front().longest);
-            std::printf("request %d runs; %s is free\n", waiting_.front().id, SizeText(free_).c_str());
+        for (; !waiting_.empty() && fits(pool_.need(waiting_.front().longest), free_); waiting_.pop()) {
+            free_ -= pool_.need(waiting_.front().longest);
+            std::printf("request %d runs; %s is free\n", waiting_.front().id, kv::SizeText(pool_.bytes(free_)).c_str());
         }
     }
 
-    CacheLayout layout_;
-    Bytes pool_;
-    Bytes free_;
+    kv::PagePool pool_;
+    kv::PageCounts all_;
+    kv::PageCounts free_;
     std::queue<Request> waiting_;
 };
 
 int main() {
-    constexpr CacheLayout paged = *cache_layout(model_of<models::Llama3_1_8B>, fp8, Tokens{16});
-    Admission admission(paged, 4_GiB);
-    const Request first{1, Tokens{49'150}};
+    constexpr kv::PagePool pool = *kv::page_pool(kv::model_of<kv::models::Qwen3_5_9B>, kv::f16, kv::Tokens{16});
+    Admission admission(pool, 3_GiB, kv::Tokens{32'768});
+    const Request first{1, kv::Tokens{49'150}};
     admission.submit(first);
-    admission.submit({2, Tokens{32'768}});
-    admission.submit({3, Tokens{100'000}});
+    admission.submit({2, kv::Tokens{100}});
+    admission.submit({3, kv::Tokens{100}});  // there are pages for it, but no state slot
+    admission.submit({4, kv::Tokens{100'000}});
     admission.finish(first);
 }

@@ -41,10 +41,10 @@ class Limits(Case):
         self.assertGreater(self.write("input", config).stat().st_size, 28_000_000)
         self.assertEqual(json.loads(self.capped("input --json", status=0).stdout)["weights"]["bytes"], 16_060_522_496)
 
-    def test_loading_needs_little_stack(self):
-        config = LLAMA | {"num_hidden_layers": 2, "quantization_config": {"quant_method": "awq"}}
-        self.write("model/config.json", config)
-        self.call("sh", "-c", 'ulimit -s 192; exec "$0" model', BUILD / "examples/allocate_layers")
+    def test_a_model_is_built_loaded_and_planned_on_a_small_stack(self):
+        self.write("model/config.json", LLAMA | {"quantization_config": {"quant_method": "awq"}})
+        done = self.call("env", "-i", "/bin/sh", "-c", 'ulimit -s 64; exec "$0" model', BUILD / "tests/small_stack")
+        self.assertEqual(list(map(int, done.stdout.split())), [GIB] * 4)
 
     def test_512_distinct_layers(self):
         self.write("input", LLAMA | {"num_hidden_layers": 512, "intermediate_size": list(range(1, 513))})
