@@ -25,11 +25,12 @@ class Docs(Case):
                     self.assertTrue(not shown or re.fullmatch(pattern, done.stdout), done.stdout)
 
     def test_code(self):
-        """A page's C++ blocks are one file."""
+        """A page's C++ blocks are one file, in an engine that has a Model and a Tensor of its own."""
         self.kvsize("emit qwen3-8b --name MyModel --output MyModel.hpp")
         for page in PAGES:
             with self.subTest(page.name):
-                self.compile(self.write("page.cpp", "\n".join(blocks(page, "cpp"))), *STRICT, "-I.")
+                code = "\n".join([*blocks(page, "cpp"), "struct Model {};\nstruct Tensor {};\nModel m;\nTensor t;\n"])
+                self.compile(self.write("page.cpp", code), *STRICT, "-I.")
 
     def test_links(self):
         for page in PAGES:
