@@ -33,11 +33,6 @@ constexpr Command commands[] = {
     {"emit", run_emit},
 };
 
-bool is_assignment(const std::string& word) {
-    const std::size_t end = word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    return end != 0 && end != std::string::npos && word[end] == '=';
-}
-
 std::string program_name(const std::string& word) {
     const std::string name = word.substr(word.find_last_of("/\\") + 1);
     return ends_with(name, ".exe") ? name.substr(0, name.size() - 4) : name;
@@ -77,6 +72,11 @@ Reply dispatch(const Words& words, Host host) {
 }
 
 }  // namespace
+
+bool is_assignment(const std::string& word) {
+    const std::size_t end = word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return end != 0 && end != std::string::npos && word[end] == '=';
+}
 
 Reply run(const Words& words, const Host& host) {
     try {

@@ -6,11 +6,17 @@
 #include <istream>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace calculator {
 
 using Words = std::vector<std::string>;
+
+struct Parsed;
+struct Report;
+struct Source;
+struct Syntax;
 
 // What the calculator needs from its surroundings, besides files. The defaults offer nothing.
 struct Host {
@@ -20,6 +26,12 @@ struct Host {
     std::istream* input = nullptr;  // the model that is named `-`
     std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> run_tasks = nullptr;
     bool colour = false;
+
+    // For a page, which asks many questions of one model and lays out the answers itself.
+    std::function<Source(const std::string& key, const std::function<Source()>& read)> remember = nullptr;
+    // Sees an engine's flags once they are parsed. If it returns false, nothing is answered.
+    std::function<bool(std::string_view command, const Syntax&, const Parsed&)> inspect = nullptr;
+    std::function<std::string(const Report&)> present = nullptr;  // in place of the text or JSON
 };
 
 enum class Status : int { answered = 0, does_not_fit = 1, bad_input = 2 };
@@ -28,6 +40,9 @@ struct Reply {
     Status status = Status::answered;
     std::string text;  // the answer or, for bad input, a message of one line
 };
+
+// NAME=VALUE, which sets a variable where it stands in front of a command.
+bool is_assignment(const std::string& word);
 
 // `words` are what follows `kvsize` on a command line.
 Reply run(const Words& words, const Host& host = {});

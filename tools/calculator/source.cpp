@@ -96,7 +96,9 @@ Source open_model(const std::string& model, const Inputs& inputs, const Host& ho
     options.as_family = inputs.family.value_or("");
     options.run_tasks = host.run_tasks;
     options.prefer_gguf = inputs.prefer_gguf;
-    Source source = find_model(model, options, host);
+    const auto read = [&] { return find_model(model, options, host); };
+    const std::string key = shell_line({model, options.as_family, options.prefer_gguf ? "gguf" : ""});
+    Source source = host.remember ? host.remember(key, read) : read();
     source.name = safe_text(source.name);
     if (inputs.weights) source.use_format(Value{"--weights", *inputs.weights}.weight_format());
     return source;

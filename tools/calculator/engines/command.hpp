@@ -12,6 +12,7 @@
 // };
 #pragma once
 
+#include <kvsize/plan/curve.hpp>
 #include <memory>
 
 #include "machine.hpp"
@@ -68,6 +69,7 @@ Reply run_engine(const Words& words, const Host& host, Command command = {}) {
     const Syntax syntax = command.syntax();
     const Parsed parsed = parse(syntax, words, host);
     if (parsed.wants_help) return {Status::answered, help(syntax)};
+    if (host.inspect && !host.inspect(Command::name, syntax, parsed)) return {};
     const Machine machine(command.inputs);
     const Source source = command.open(parsed, host);
     Report report(source);
@@ -87,6 +89,9 @@ Reply run_engine(const Words& words, const Host& host, Command command = {}) {
 
     copy_answer(report, answer, subject);
     report.hardware = machine.describe(answer.footprint.gpu_count());
+    report.trace = [&](Tokens end, std::uint32_t steps, const Report::Visit& visit) {
+        return trace_context<Engine>(subject, answer, end, steps, visit);
+    };
     Command resolved = command;
     resolved.settings = answer.settings;
     if (answer.fits()) report.launch = launch_flags(defaults.syntax(), syntax, resolved.syntax());

@@ -46,13 +46,14 @@ struct Choice {
 // Letter case does not count. A setting is shown by the first name that it has.
 template <class T>
 Binding choice(T& setting, std::string value_name, std::vector<Choice<T>> choices) {
+    std::vector<std::string_view> names;
+    names.reserve(choices.size());
+    for (const Choice<T>& known : choices) names.push_back(known.name);
     return {Arity::one, std::move(value_name),
-            [&setting, choices](const Value& value) {
-                std::vector<std::string_view> names;
+            [&setting, choices, names](const Value& value) {
                 for (const Choice<T>& known : choices) {
                     if (lower_case(known.name) == lower_case(value.text))
                         return static_cast<void>(setting = known.value);
-                    names.push_back(known.name);
                 }
                 value.refuse(fmt::format("is not supported; the choices are {}", fmt::join(names, ", ")));
             },
@@ -61,7 +62,8 @@ Binding choice(T& setting, std::string value_name, std::vector<Choice<T>> choice
                     if (known.value == setting) return Shown(known.name);
                 }
                 return Shown();
-            }};
+            },
+            names};
 }
 
 // A switch's variable, or `--switch=VALUE`, can say no.

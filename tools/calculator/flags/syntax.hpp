@@ -22,6 +22,7 @@ struct Binding {
     std::function<void(const Value&)> set;  // called for each use of the flag, and each item of a list
     // The value that gives the setting as it now stands, if this flag can. Advice is written by comparing these.
     std::function<std::optional<std::string>()> show = [] { return std::optional<std::string>(); };
+    std::vector<std::string_view> choices = {};  // if it takes one of a few names
 };
 
 struct Flag {

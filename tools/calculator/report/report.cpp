@@ -79,8 +79,9 @@ Reply deliver(Report& report, const Inputs& inputs, const Host& host) {
     report.notes.insert(report.notes.begin(), common.begin(), common.end());
     report.notes.insert(report.notes.end(), inputs.notes.begin(), inputs.notes.end());
     const bool fails = footprint.refusal != nullptr || report.verdict == Verdict::does_not_fit;
-    return {fails ? Status::does_not_fit : Status::answered,
-            inputs.json ? as_json(report) : as_text(report, host.colour)};
+    const Status status = fails ? Status::does_not_fit : Status::answered;
+    if (host.present) return {status, host.present(report)};
+    return {status, inputs.json ? as_json(report) : as_text(report, host.colour)};
 }
 
 std::string describe_types(const Precision& keys, const Precision& values) {

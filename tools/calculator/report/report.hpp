@@ -49,6 +49,8 @@ struct Report {
     Words launch;          // flags that the engine chose, or that its hardware calls for
     std::vector<Advice> remedies;
     std::vector<std::string> notes;
+    using Visit = std::function<void(Tokens, const Footprint&)>;
+    std::function<Error(Tokens end, std::uint32_t steps, const Visit&)> trace;  // as trace_context; empty with no cache
 
     // From the engine's command.
     std::string engine = "generic";
