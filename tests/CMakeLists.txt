@@ -33,6 +33,8 @@ function(add_python_test name)
 endfunction()
 add_python_test(calculator)
 add_python_test(engine_commands)
+add_python_test(hub)
+add_python_test(local_stores)
 
 # The rest try the compiler and CMake, which sanitizers have nothing to say about.
 if(CMAKE_CXX_FLAGS MATCHES "sanitize")

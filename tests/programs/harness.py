@@ -36,7 +36,10 @@ class Case(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.environment = os.environ | {"HF_HUB_CACHE": str(self.folder / "hub")}
+        theirs = ("HF_", "HUGGING", "TRANSFORMERS_", "LLAMA_CACHE", "XDG_CACHE_HOME", "KVSIZE_CACHE")
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
+        self.environment |= {"HOME": str(self.folder), "HF_HUB_CACHE": str(self.folder / "hub"), "HF_HUB_OFFLINE": "1",
+                             "OLLAMA_MODELS": str(self.folder / "ollama")}
 
     def write(self, name: str, content: str | dict[str, Any]) -> Path:
         path = self.folder / name

@@ -317,9 +317,11 @@ TEST_CASE("the Hugging Face cache: ids with no owner, revisions, and snapshots w
     CHECK(find_in_hub_cache("gpt2", "", cache.path()) == older);
 }
 
-#ifndef _WIN32
 TEST_CASE("a leading ~ in a variable is the home folder") {
-    REQUIRE(setenv("KVSIZE_TEST_PATH", "~/models", 1) == 0);
-    CHECK(path_in_variable("KVSIZE_TEST_PATH") == (home_folder() / "models").lexically_normal());
+    const std::map<std::string, std::string> set = {
+        {"HOME", "/home/me"}, {"HF_HOME", "~/models"}, {"HF_HUB_CACHE", ""}};
+    const auto variables = [&](const std::string& name) {
+        return set.count(name) != 0 ? std::optional(set.at(name)) : std::nullopt;
+    };
+    CHECK(hub_cache_folder(variables) == "/home/me/models/hub");
 }
-#endif

@@ -7,12 +7,18 @@ add_library(kvsize_calculator_library STATIC
   commands/compare.cpp commands/emit.cpp commands/list.cpp
   engines/command.cpp engines/generic.cpp engines/llama_cpp.cpp engines/transformers.cpp engines/vllm.cpp
   flags/advice.cpp flags/parse.cpp flags/values.cpp
+  hub/address.cpp hub/find.cpp hub/local_stores.cpp hub/quantizations.cpp
   report/chart.cpp report/explain.cpp report/headline.cpp report/json.cpp report/page.cpp report/report.cpp)
 target_include_directories(kvsize_calculator_library PUBLIC .)
-target_link_libraries(kvsize_calculator_library PRIVATE kvsize::io CLI11::CLI11 fmt::fmt-header-only kvsize_warnings)
+target_link_libraries(kvsize_calculator_library PUBLIC kvsize::io PRIVATE CLI11::CLI11 fmt::fmt-header-only kvsize_warnings)
 
-add_executable(kvsize_calculator main.cpp)
-target_link_libraries(kvsize_calculator PRIVATE kvsize_calculator_library Threads::Threads kvsize_warnings)
+# The hub's client. A program that links it supplies the transport of hub/http.hpp.
+add_library(kvsize_hub OBJECT hub/file_start.cpp hub/network.cpp hub/repository.cpp hub/saved.cpp hub/session.cpp)
+target_link_libraries(kvsize_hub PRIVATE kvsize_calculator_library fmt::fmt-header-only kvsize_warnings)
+
+add_executable(kvsize_calculator main.cpp hub/curl.cpp)
+target_link_libraries(kvsize_calculator PRIVATE
+  kvsize_hub kvsize_calculator_library fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS} kvsize_warnings)
 set_target_properties(kvsize_calculator PROPERTIES OUTPUT_NAME kvsize RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Loading libstdc++ would take longer than answering does, and would tie the program to this machine's version.

@@ -56,6 +56,12 @@ Reply dispatch(const Words& words, Host host) {
     for (; first != words.end() && is_assignment(*first); ++first) {
         assigned[first->substr(0, first->find('='))] = first->substr(first->find('=') + 1);
     }
+    // The engines' flags for a token bind no setting, so that no advice repeats them.
+    for (auto word = first; word != words.end(); ++word) {
+        const bool has_value = word + 1 != words.end() && !starts_with(word[1], "-");
+        if ((*word == "-hft" || *word == "--hf-token") && has_value) assigned["HF_TOKEN"] = word[1];
+        if (starts_with(*word, "--hf-token=")) assigned["HF_TOKEN"] = word->substr(word->find('=') + 1);
+    }
     host.variable = [&assigned, inherited = host.variable](const std::string& name) {
         return assigned.count(name) != 0 ? assigned.at(name) : inherited(name);
     };

@@ -4,10 +4,15 @@
 #include <cstddef>
 #include <functional>
 #include <istream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include <kvsize/io/model_file.hpp>
+
+#include "hub/remote.hpp"
 
 namespace calculator {
 
@@ -26,6 +31,10 @@ struct Host {
     std::istream* input = nullptr;  // the model that is named `-`
     std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> run_tasks = nullptr;
     bool colour = false;
+    std::function<std::unique_ptr<RemoteFiles>(const Address&, const Host&)> connect = nullptr;  // the network
+    std::function<void(const std::string& line)> show_progress = nullptr;  // from any thread; an empty line clears it
+    // A model to use in place of what a MODEL argument names, or null.
+    std::function<const kvsize::ModelFile*(const std::string& argument)> stand_in = nullptr;
 
     // For a page, which asks many questions of one model and lays out the answers itself.
     std::function<Source(const std::string& key, const std::function<Source()>& read)> remember = nullptr;
@@ -38,7 +47,8 @@ enum class Status : int { answered = 0, does_not_fit = 1, bad_input = 2 };
 
 struct Reply {
     Status status = Status::answered;
-    std::string text;  // the answer or, for bad input, a message of one line
+    std::string text;     // the answer or, for bad input, a message of one line
+    bool spills = false;  // part of the model is in the host's memory
 };
 
 // NAME=VALUE, which sets a variable where it stands in front of a command.

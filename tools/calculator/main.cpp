@@ -1,14 +1,13 @@
-// The `kvsize` command: the calculator, with a terminal, an environment and threads.
-#include <algorithm>
-#include <atomic>
+// The `kvsize` command: the calculator, with a terminal, an environment, threads and the network.
 #include <cstdio>
 #include <cstdlib>
-#include <future>
 #include <iostream>
 #include <new>
 #include <thread>
 
 #include "calculator.hpp"
+#include "hub/network.hpp"
+#include "threads.hpp"
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -32,16 +31,20 @@ bool wants_colour() {
 }
 
 void run_on_all_cores(std::size_t count, const std::function<void(std::size_t)>& task) {
-    std::atomic<std::size_t> next{0};
-    const auto work = [&] {
-        for (std::size_t i = next++; i < count; i = next++) task(i);
-    };
-    std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency())) {
-        helpers.push_back(std::async(work));
-    }
-    work();
-    for (std::future<void>& helper : helpers) helper.get();
+    calculator::run_on_threads(std::thread::hardware_concurrency(), count, task);
+}
+
+void show_progress(const std::string& line) { std::fprintf(stderr, "\r%s\033[K", line.c_str()); }
+
+calculator::Host this_machine() {
+    calculator::Host host;
+    host.variable = variable;
+    host.input = &std::cin;
+    host.run_tasks = run_on_all_cores;
+    host.colour = wants_colour();
+    host.connect = calculator::connect;
+    if (isatty(fileno(stderr)) != 0 && variable("TERM") != "dumb") host.show_progress = show_progress;
+    return host;
 }
 
 int fail(const char* message) {
@@ -57,8 +60,7 @@ int main(int argc, char** argv) {
 #ifdef _WIN32
     _setmode(_fileno(stdin), _O_BINARY);
 #endif
-    const calculator::Reply reply =
-        calculator::run({argv + 1, argv + argc}, {variable, &std::cin, run_on_all_cores, wants_colour()});
+    const calculator::Reply reply = calculator::run({argv + 1, argv + argc}, this_machine());
     if (reply.status == Status::bad_input) return fail(reply.text.c_str());
     if (std::fwrite(reply.text.data(), 1, reply.text.size(), stdout) != reply.text.size() || std::fflush(stdout) != 0) {
         return fail("cannot write to standard output");

@@ -3,6 +3,10 @@
 #include <kvsize/io.hpp>
 #include <kvsize/names.hpp>
 
+#include "hub/find.hpp"
+#include "hub/local_stores.hpp"
+#include "hub/shelf.hpp"
+
 namespace calculator {
 namespace {
 
@@ -31,35 +35,66 @@ Source from_catalog(const std::string& name, const CatalogEntry& entry) {
     return source;
 }
 
-std::string advice_on(const std::string& name) {
-    const char* meant = suggest_name(catalog, name);
-    std::string advice = meant != nullptr ? fmt::format("did you mean {}?", meant) : "`kvsize list` shows the names";
-    for (const char* format : {"awq", "gptq", "fp8", "fp4", "gguf", "bit"}) {
-        if (lower_case(name).find(format) != std::string::npos)
-            return advice + " (--weights gives the size of a quantized one)";
+// A slip in a file's name or a catalogue name is not sent to the hub.
+bool may_be_on_hub(const Wanted& wanted) {
+    const Address& address = wanted.address;
+    if (!address.url.empty() || starts_with(wanted.argument, "hf://")) return true;
+    const std::string extension = lower_case(fs::path(address.repository).extension().string());
+    for (const char* of_a_file : {".json", ".gguf", ".safetensors", ".bin", ".txt", ".yaml"}) {
+        if (extension == of_a_file) return false;
     }
-    return advice;
+    const bool has_owner = address.repository.find('/') != std::string::npos;
+    return has_owner ||
+           (wanted.argument.find(':') == std::string::npos && suggest_name(catalog, address.repository) == nullptr);
 }
 
-Source find_model(const std::string& model, const LoadOptions& options, const Host& host) {
-    if (model == "-" && host.input != nullptr) {
-        ByteSource input(*host.input);
-        Loaded<ModelFile> file = read_model(input, options);
-        if (!file) throw InputError("standard input: {}", file.error().message);
-        return {"standard input", *std::move(file)};
+std::string advice_on(const std::string& name) {
+    if (name.find(':') != std::string::npos && name.find_first_of("/\\") == std::string::npos) {
+        return "Ollama has no such model here either, and `ollama list` shows those that it has";
     }
+    const char* meant = suggest_name(catalog, name);
+    return meant != nullptr ? fmt::format("did you mean {}?", meant) : "`kvsize list` shows the names";
+}
+
+Source from_standard_input(std::istream& stream, const LoadOptions& options) {
+    ByteSource input(stream);
+    Loaded<ModelFile> file = read_model(input, options);
+    if (!file) throw InputError("standard input: {}", file.error().message);
+    return {"standard input", *std::move(file)};
+}
+
+Source find_model(const std::string& model, const Inputs& inputs, const LoadOptions& options, const Host& host) {
+    if (const ModelFile* file = host.stand_in ? host.stand_in(model) : nullptr) return {model, *file};
+    if (model == "-" && host.input != nullptr) return from_standard_input(*host.input, options);
     if (is_there(model)) return {display_name(model), checked_value(load_model(model, options))};
-    const std::optional<fs::path> cached = find_in_hub_cache(model);
-    const CatalogEntry* entry = find_named(catalog, model);
-    if (cached && (is_there(*cached / "config.json") || entry == nullptr)) {
-        return {model, checked_value(load_model(*cached, options))};
+
+    const std::optional<Address> address = Address::parse(model);
+    Wanted wanted{model, address.value_or(Address{}), inputs, options};
+    if (inputs.revision && wanted.address.revision.empty()) wanted.address.revision = *inputs.revision;
+    if (inputs.hub_file) wanted.address.file = *inputs.hub_file;
+    const CatalogEntry* entry = wanted.address.revision.empty() ? find_named(catalog, model) : nullptr;
+    if (std::optional<Source> cached = address ? find_on_this_machine(wanted, entry != nullptr, host) : std::nullopt) {
+        return *std::move(cached);
     }
-    if (entry == nullptr) {
-        throw InputError("{}: not found as a file, in the Hugging Face cache or in the catalogue; {}", model,
-                         advice_on(model));
+    if (entry != nullptr) {
+        if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
+        return from_catalog(model, *entry);
     }
-    if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
-    return from_catalog(model, *entry);
+    if (const std::optional<fs::path> blob = find_in_ollama(model, host))
+        return {model, checked_value(load_model(*blob, options))};
+    if (address && host.connect && may_be_on_hub(wanted)) {
+        try {
+            return find_on_network(wanted, host);
+        } catch (const SeveralModels&) {
+            throw;
+        } catch (const InputError& error) {
+            const char* meant = address->url.empty() ? suggest_name(catalog, model) : nullptr;
+            if (meant == nullptr) throw;
+            throw InputError("{}; or did you mean {}?", error.what(), meant);
+        }
+    }
+    throw InputError("{}: not found as a file, in the Hugging Face cache or in the catalogue; {}", model,
+                     advice_on(model));
 }
 
 }  // namespace
@@ -96,19 +131,22 @@ Source open_model(const std::string& model, const Inputs& inputs, const Host& ho
     options.as_family = inputs.family.value_or("");
     options.run_tasks = host.run_tasks;
     options.prefer_gguf = inputs.prefer_gguf;
-    const auto read = [&] { return find_model(model, options, host); };
-    const std::string key = shell_line({model, options.as_family, options.prefer_gguf ? "gguf" : ""});
-    Source source = host.remember ? host.remember(key, read) : read();
+    const auto read = [&] { return find_model(model, inputs, options, host); };
+    const std::string key =
+        shell_line({model, options.as_family, options.prefer_gguf ? "gguf" : "", inputs.revision.value_or(""),
+                    inputs.hub_file.value_or(""), inputs.finds_projector ? "projector" : ""});
+    Source source = host.remember && !host.stand_in ? host.remember(key, read) : read();
     source.name = safe_text(source.name);
     if (inputs.weights) source.use_format(Value{"--weights", *inputs.weights}.weight_format());
     return source;
 }
 
 std::string model_argument(const Inputs& inputs, const Parsed& parsed) {
-    const std::size_t expected = inputs.model ? 0 : 1;
+    const std::size_t expected = inputs.model || inputs.hub_model ? 0 : 1;
     if (parsed.positional.size() < expected) throw InputError("name a model; --help shows how");
     if (parsed.positional.size() > expected)
         throw InputError("unexpected argument {}", in_quotes(parsed.positional[expected]));
+    if (inputs.hub_model) return "hf://" + *inputs.hub_model;
     return inputs.model ? *inputs.model : parsed.positional[0];
 }
 

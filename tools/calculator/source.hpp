@@ -14,6 +14,7 @@ struct Source {
     std::string name;  // safe to show
     ModelFile file;
     std::optional<WeightFormat> assumed = {};  // the format of the weights, where that is not the files'
+    std::optional<Bytes> projector = {};       // the one that comes with a model of llama.cpp's -hf
 
     Checkpoint checkpoint() const;
 
@@ -27,7 +28,7 @@ struct Source {
     void override_context(const Value& json);
 };
 
-// A path, `-`, a hub id in the local cache, or a catalogue name. It applies --as and --weights.
+// A path, `-`, a hub id, a catalogue name, a name in Ollama or a URL. It applies --as and --weights.
 Source open_model(const std::string& model, const Inputs& inputs, const Host& host);
 
 // The model that a flag or the one positional argument names.

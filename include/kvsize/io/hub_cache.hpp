@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,36 +14,40 @@
 namespace kvsize {
 inline namespace v0_2 {
 
-namespace detail {
+// Looks an environment variable up.
+using Variables = std::function<std::optional<std::string>(const std::string& name)>;
 
-inline std::filesystem::path variable_as_path(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
+inline std::optional<std::string> process_variable(const std::string& name) {
+    const char* value = std::getenv(name.c_str());
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
 }
 
-}  // namespace detail
-
 // Empty if the environment does not say.
-inline std::filesystem::path home_folder() {
-    const std::filesystem::path home = detail::variable_as_path("HOME");
-    return home.empty() ? detail::variable_as_path("USERPROFILE") : home;
+inline std::filesystem::path home_folder(const Variables& variables = process_variable) {
+    const std::string home = variables("HOME").value_or("");
+    return home.empty() ? variables("USERPROFILE").value_or("") : home;
 }
 
 // The path in an environment variable, or `otherwise` if it is unset or empty. A leading ~ is the home folder, since
 // quotes, .env files and service definitions leave it unexpanded.
-inline std::filesystem::path path_in_variable(const char* name, const std::filesystem::path& otherwise = {}) {
-    const std::filesystem::path path = detail::variable_as_path(name);
+inline std::filesystem::path path_in_variable(const char* name, const std::filesystem::path& otherwise = {},
+                                              const Variables& variables = process_variable) {
+    const std::filesystem::path path = variables(name).value_or("");
     if (path.empty()) return otherwise;
-    return *path.begin() == "~" ? (home_folder() / path.lexically_relative("~")).lexically_normal() : path;
+    return *path.begin() == "~" ? (home_folder(variables) / path.lexically_relative("~")).lexically_normal() : path;
 }
 
 // Where huggingface_hub keeps its token and its caches.
-inline std::filesystem::path hub_home_folder() {
-    return path_in_variable("HF_HOME", path_in_variable("XDG_CACHE_HOME", home_folder() / ".cache") / "huggingface");
+inline std::filesystem::path hub_home_folder(const Variables& variables = process_variable) {
+    const std::filesystem::path caches =
+        path_in_variable("XDG_CACHE_HOME", home_folder(variables) / ".cache", variables);
+    return path_in_variable("HF_HOME", caches / "huggingface", variables);
 }
 
-inline std::filesystem::path hub_cache_folder() {
-    return path_in_variable("HF_HUB_CACHE", path_in_variable("HUGGINGFACE_HUB_CACHE", hub_home_folder() / "hub"));
+inline std::filesystem::path hub_cache_folder(const Variables& variables = process_variable) {
+    const std::filesystem::path older =
+        path_in_variable("HUGGINGFACE_HUB_CACHE", hub_home_folder(variables) / "hub", variables);
+    return path_in_variable("HF_HUB_CACHE", older, variables);
 }
 
 // The snapshot in one repository's folder of the cache. `revision` is a branch, a tag or a commit. With none, it is

@@ -9,16 +9,15 @@
 #include "kvsize/io/config.hpp"
 #include "kvsize/io/gguf.hpp"
 #include "kvsize/io/gguf/choice.hpp"
+#include "kvsize/io/related_files.hpp"
 #include "kvsize/io/safetensors/checkpoint.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
-// Quantizers that keep their settings beside config.json: ModelOpt, AutoGPTQ, AutoAWQ and AutoRound.
 inline Loaded<Json> read_side_file(const Listing& files, const std::string& folder) {
-    for (const char* name :
-         {"hf_quant_config.json", "quantize_config.json", "quant_config.json", "quantization_config.json"}) {
+    for (const char* name : side_file_names) {
         if (files.has(folder + name)) return files.read(folder + name, read_config_object);
     }
     return Json();

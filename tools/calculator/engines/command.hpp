@@ -15,6 +15,7 @@
 #include <kvsize/plan/curve.hpp>
 #include <memory>
 
+#include "hub/shelf.hpp"
 #include "machine.hpp"
 #include "report/report.hpp"
 
@@ -63,7 +64,7 @@ Advice advice_for(const Report& report, const Remedy<typename Command::Engine>& 
 }
 
 template <class Command>
-Reply run_engine(const Words& words, const Host& host, Command command = {}) {
+Reply answer_for_one_model(const Words& words, const Host& host, Command command) {
     using Engine = typename Command::Engine;
     Command defaults = command;
     const Syntax syntax = command.syntax();
@@ -100,6 +101,16 @@ Reply run_engine(const Words& words, const Host& host, Command command = {}) {
     command.describe(report, subject, answer);
     add_line_notes(report, parsed, machine.hardware);
     return deliver(report, command.inputs, host);
+}
+
+template <class Command>
+Reply run_engine(const Words& words, const Host& host, const Command& command = {}) {
+    const auto run = [&](const Host& with) { return answer_for_one_model(words, with, command); };
+    try {
+        return run(host);
+    } catch (const SeveralModels& several) {
+        return list_quantizations(several, host, run);
+    }
 }
 
 }  // namespace calculator

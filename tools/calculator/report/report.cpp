@@ -80,8 +80,8 @@ Reply deliver(Report& report, const Inputs& inputs, const Host& host) {
     report.notes.insert(report.notes.end(), inputs.notes.begin(), inputs.notes.end());
     const bool fails = footprint.refusal != nullptr || report.verdict == Verdict::does_not_fit;
     const Status status = fails ? Status::does_not_fit : Status::answered;
-    if (host.present) return {status, host.present(report)};
-    return {status, inputs.json ? as_json(report) : as_text(report, host.colour)};
+    if (host.present) return {status, host.present(report), footprint.spills};
+    return {status, inputs.json ? as_json(report) : as_text(report, host.colour), footprint.spills};
 }
 
 std::string describe_types(const Precision& keys, const Precision& values) {
