@@ -96,6 +96,36 @@ void max_context(benchmark::State& state, const CacheLayout& known) {
     });
 }
 
+// Each layer's keys and then its values, as an engine whose layers are all alike lays them out.
+void offset_formula(benchmark::State& state) {
+    const auto row = opaque<std::uint64_t>(2048);
+    const auto rows = opaque<std::uint64_t>(131'072);
+    over_lengths(state,
+                 [=](std::uint64_t tokens, std::uint64_t layer) { return (2 * layer * rows + tokens - 1) * row; });
+}
+
+void arena_offset(benchmark::State& state) {
+    auto arena = *cache_arena(to_model(model_of<models::Llama3_1_8B>), f16, Tokens{131'072});
+    benchmark::DoNotOptimize(arena);
+    over_lengths(state, [&](std::uint64_t tokens, std::uint64_t layer) {
+        return arena.keys(static_cast<std::uint32_t>(layer)).row_offset(static_cast<std::size_t>(tokens - 1));
+    });
+}
+
+void pages_formula(benchmark::State& state) {
+    const auto block = opaque<std::uint64_t>(16);
+    const auto window_pages = opaque<std::uint64_t>(65);
+    over_lengths(state, [=](std::uint64_t tokens, std::uint64_t /*sequences*/) {
+        return std::min((tokens + block - 1) / block, window_pages);
+    });
+}
+
+void pool_pages(benchmark::State& state) {
+    const PagePool pool = opaque(*page_pool(model_of<models::Gemma3_27B>, f16, Tokens{16}));
+    over_lengths(state,
+                 [&](std::uint64_t tokens, std::uint64_t /*sequences*/) { return pool.pages(0, Tokens{tokens}); });
+}
+
 void offload_search(benchmark::State& state, const Model& model) {
     const Weights weights = *weigh(model, gguf::q4_k_m);
     const auto cards = llama_cpp::Gpus{}.add(24_GiB).add(48_GiB).add(12_GiB).add(24_GiB);
@@ -124,6 +154,10 @@ BENCHMARK(llama_constant_formula);
 BENCHMARK(llama_constexpr);
 BENCHMARK_CAPTURE(bytes, paged, *cache_layout(model_of<models::Llama3_1_8B>, f16, Tokens{16}));
 BENCHMARK_CAPTURE(bytes, compressed, compressed());
+BENCHMARK(offset_formula);
+BENCHMARK(arena_offset);
+BENCHMARK(pages_formula);
+BENCHMARK(pool_pages);
 BENCHMARK_CAPTURE(max_sequences, gemma, layout_of<models::Gemma3_27B>);
 BENCHMARK_CAPTURE(max_sequences, deepest, *cache_layout(deepest()));
 BENCHMARK_CAPTURE(max_sequences, compressed, compressed());

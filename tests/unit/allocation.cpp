@@ -84,7 +84,8 @@ TEST_CASE("property: a pool agrees with the layout, and a budget is spent to wit
     for (int trial = 0; trial < 400; ++trial) {
         const Model model = random_model_with_source(random);
         const CacheRules rules = random_rules(random);
-        const bool compressed = ModelView(model).any_layer([](const Layer& layer) { return layer.compression != 0; });
+        const bool compressed = ModelView(model).any_layer(
+            [](const Layer& layer) { return layer.compression != 0 || layer.indexer.pool != 0; });
         const Tokens block{compressed ? 128 : random.between(1, 32)};
         const Parallelism split{1U << random.between(0, 2)};
         const PagePool pool = must(page_pool(model, rules, block, split));

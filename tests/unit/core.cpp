@@ -26,7 +26,10 @@ std::uint64_t naive_bytes(const Model& model, std::uint64_t tokens) {
             a.kind == Attention::Kind::latent ? a.latent_rank + a.rope_dim : a.kv_heads * (a.key_dim + a.value_dim);
         const std::uint64_t recent = std::min(tokens, value_of(layer.retention.span));
         const std::uint64_t pooled = layer.compression != 0 ? tokens / layer.compression : 0;
-        sum += 2 * (row * (recent + pooled) + layer.indexer.dim * (layer.compression != 0 ? pooled : recent));
+        const std::uint64_t index_keys = layer.compression != 0    ? pooled
+                                         : layer.indexer.pool != 0 ? tokens / layer.indexer.pool
+                                                                   : recent;
+        sum += 2 * (row * (recent + pooled) + layer.indexer.dim * index_keys);
     }
     return sum;
 }

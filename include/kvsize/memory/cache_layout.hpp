@@ -175,9 +175,9 @@ public:
         const Bytes entry = (unit.keys + unit.values) * count;
         const Bytes index = unit.index * count;
         const std::uint64_t span = paged_span(cache.retention, rules, layout_.block_);
-        const bool added = cache.compression == 0
-                               ? add_term(entry + index, span, 1)
-                               : add_term(entry, span, 1) && add_term(entry + index, unlimited, cache.compression);
+        const bool added =
+            add_term(entry, span, 1) && (cache.compression == 0 || add_term(entry, unlimited, cache.compression)) &&
+            (cache.index_pool == 0 ? add_term(index, span, 1) : add_term(index, unlimited, cache.index_pool));
         return added ? Error{} : errors::more_than_8_window_sizes();
     }
 

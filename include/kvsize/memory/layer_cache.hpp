@@ -25,6 +25,7 @@ struct LayerCache {
     LayerBytes unit;      // one row of each buffer; the convolution and the state are one row each
     Retention retention;  // as the rules stretch it
     std::uint32_t compression = 0;
+    std::uint32_t index_pool = 0;  // if not 0, the indexer keeps one key for every so many tokens
     Tokens source{};
 
     // The rows that hold the latest tokens, and those that hold compressed entries.
@@ -35,7 +36,7 @@ struct LayerCache {
         return compression == 0 ? 0 : value_of(tokens) / compression;
     }
     constexpr std::uint64_t index_rows(Tokens tokens) const {
-        return compression == 0 ? recent_rows(tokens) : pooled_rows(tokens);
+        return index_pool == 0 ? recent_rows(tokens) : value_of(tokens) / index_pool;
     }
 
     constexpr LayerBytes bytes(Tokens tokens) const {
@@ -116,6 +117,7 @@ constexpr Result<LayerCache> checked_layer_cache(const Layer& layer, const Cache
         cache.retention = {layer.retention.kind, layer.retention.span + (rules.prefill_chunk - Tokens{1})};
     }
     cache.compression = layer.compression;
+    cache.index_pool = layer.compression != 0 ? layer.compression : layer.indexer.pool;
     return cache;
 }
 

@@ -119,15 +119,16 @@ private:
 
         PageGroup recent;
         recent.retention = cache.retention;
-        recent.page_bytes = (cache.compression == 0 ? entry + unit.index : entry) * tokens;
+        recent.page_bytes = (cache.index_pool == 0 ? entry + unit.index : entry) * tokens;
         recent.most_pages =
             detail::paged_span(cache.retention, rules, tokens) / (cache.retention.limited() ? tokens : 1);
 
         PageGroup pooled;
-        if (cache.compression != 0) {
-            if (tokens % cache.compression != 0) return errors::block_must_be_a_multiple_of_each_compression_ratio();
-            pooled.compression = cache.compression;
-            pooled.page_bytes = (entry + unit.index) * (tokens / cache.compression);
+        if (cache.index_pool != 0) {  // a compressed layer pools its entries as it does its index
+            if (tokens % cache.index_pool != 0) return errors::block_must_be_a_multiple_of_each_compression_ratio();
+            pooled.compression = cache.index_pool;
+            pooled.page_bytes =
+                (cache.compression != 0 ? entry + unit.index : unit.index) * (tokens / cache.index_pool);
             pooled.most_pages = detail::unlimited;
         }
 

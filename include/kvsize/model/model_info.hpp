@@ -110,18 +110,6 @@ struct ModelInfo {
     constexpr bool beyond_context(Tokens tokens) const { return context != Tokens{0} && tokens > context; }
     constexpr Tokens within_context(Tokens tokens) const { return beyond_context(tokens) ? context : tokens; }
     constexpr Tokens default_context() const { return context != Tokens{0} ? context : Tokens{8192}; }
-
-    // Whether the family is among `names`, which are separated by spaces.
-    constexpr bool family_in(const char* names) const {
-        while (*names != '\0') {
-            const char* letter = family;
-            for (; *letter != '\0' && *letter == *names; ++letter) ++names;
-            if (*letter == '\0' && (*names == ' ' || *names == '\0')) return has_family();
-            while (*names != '\0' && *names != ' ') ++names;
-            if (*names == ' ') ++names;
-        }
-        return false;
-    }
 };
 
 }  // namespace v0_2

@@ -91,7 +91,8 @@ constexpr bool has(Trait set, Trait traits) {
 namespace detail {
 inline constexpr Trait traits_of_models = Trait::tied_embeddings | Trait::head_bias | Trait::embedding_norm |
                                           Trait::no_final_norm | Trait::unmodelled_tower | Trait::cache_only |
-                                          Trait::no_head | Trait::no_embedding;
+                                          Trait::no_head | Trait::no_embedding | Trait::bare_drafts |
+                                          Trait::windowed_drafts | Trait::unconverted_drafts | Trait::averaged_streams;
 inline constexpr Trait traits_of_layers = Trait::shared_cache | Trait::cross_attention | Trait::added_cross_attention |
                                           Trait::uncached | Trait::borrowed_block;
 }  // namespace detail
