@@ -22,6 +22,10 @@ ONE_CHECK = """#include <kvsize/kvsize.hpp>
 using namespace kvsize;
 static_assert(cache_bytes<models::Llama3_1_8B, F16>(Tokens{8192}) == 1_GiB);
 """
+CORE_CHECK = """#include <kvsize/core.hpp>
+using namespace kvsize;
+static_assert(cache_bytes<Layers<32, Gqa<QueryHeads{32}, KvHeads{8}, HeadDim{128}>>>(Tokens{8192}) == 1_GiB);
+"""
 READ_SHAPES = """import glob, sys, safetensors
 for path in glob.glob(sys.argv[1] + "/*.safetensors"):
     with safetensors.safe_open(path, "np") as file:
@@ -55,10 +59,12 @@ def report(name: str, command: Command, baseline: Command | None = None, runs: i
 
 def compilation(folder: Path) -> None:
     (folder / "ours.cpp").write_text(ONE_CHECK)
+    (folder / "core.cpp").write_text(CORE_CHECK)
     (folder / "standard.cpp").write_text("#include <string>\n#include <vector>\n")
     for compiler in filter(shutil.which, ("g++", "clang++-14", "clang++-19")):
         flags = [compiler, "-std=c++17", f"-I{ROOT}/include", "-c", "-o", os.devnull]
         report(f"compile, {compiler}", [*flags, folder / "ours.cpp"], [*flags, folder / "standard.cpp"], runs=21)
+        report(f"core.hpp, {compiler}", [*flags, folder / "core.cpp"], [*flags, folder / "standard.cpp"], runs=21)
 
 
 def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:

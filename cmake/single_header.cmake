@@ -29,7 +29,7 @@ append_header(kvsize/kvsize.hpp)
 get_property(amalgam GLOBAL PROPERTY amalgam)
 file(READ "${CMAKE_CURRENT_LIST_DIR}/../include/kvsize/kvsize.hpp" entry)
 string(REGEX REPLACE "^.*#pragma once\n" "" entry "${entry}")
-string(REGEX MATCH "kvsize/v[0-9_]+\\.hpp" version_header "${entry}")
+string(REGEX MATCH "kvsize/v[0-9_]+\\.hpp" version_header "${amalgam}")
 file(WRITE "${OUTPUT}" "// kvsize as one header. Written by cmake/single_header.cmake; do not edit.
 #pragma once
 

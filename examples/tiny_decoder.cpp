@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdio>
-#include <kvsize/kvsize.hpp>
+#include <kvsize/core.hpp>
 #include <map>
 #include <tuple>
 #include <vector>

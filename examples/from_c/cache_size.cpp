@@ -1,6 +1,6 @@
 #include "cache_size.h"
 
-#include <kvsize/kvsize.hpp>
+#include <kvsize/core.hpp>
 
 const char* lay_out_cache(const Config* config, size_t* size, size_t* keys, size_t* values) {
     kvsize::DecoderShape shape;

@@ -58,7 +58,8 @@ class Compilers(Case):
             return set(listing.stdout.splitlines())
 
         standard = "#include <cstddef>\n#include <cstdint>\n"
-        self.assertEqual(macros("#include <kvsize/kvsize.hpp>\n"), macros(standard))
+        for header in "kvsize", "core":
+            self.assertEqual(macros(f"#include <kvsize/{header}.hpp>\n"), macros(standard))
 
     def test_32_bits(self):
         if self.compile(self.write("empty.cpp", "#include <cstdlib>\n"), "-m32", status=None).returncode != 0:

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-// Marks what CUDA device code may call. kvsize.hpp undefines it again.
+// Marks what CUDA device code may call. core.hpp undefines it again.
 #if defined(__CUDACC__)
 #define KVSIZE_HOST_DEVICE __host__ __device__
 #else

@@ -43,6 +43,7 @@ public:
     // The part of one sequence's bytes that lies in a prefix common to all: whole blocks, and only those that a
     // window has not moved past. Recurrent state and a source are never shared.
     KVSIZE_HOST_DEVICE constexpr Bytes shared_bytes(Tokens tokens, Tokens prefix) const {
+        if (prefix == Tokens{0}) return Bytes{0};
         const std::uint64_t held = slots(value_of(tokens));
         const std::uint64_t common = value_of(detail::lesser(prefix, tokens)) / context_ranks_ / block_ * block_;
         Bytes sum{};
@@ -230,11 +231,13 @@ constexpr Result<CacheLayout> stage_layout(const ModelView& model, const CacheRu
     if (const Error error = check_paging(rules, block)) return error;
     LayoutBuilder builder(block, split.context);
     const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
-    for (std::uint32_t i = range.begin, run = 0; i < range.end; i += run) {
-        run = model.run_length(i, range.end);
+    KindTally tally(model, range.begin, range.end);
+    for (std::uint32_t i = range.begin, count = 0, left = range.end - range.begin; left != 0; ++i, left -= count) {
+        count = tally.take(model.kind_of(i));
+        if (count == 0) continue;
         const Result<LayerCache> cache = rank_cache(model, i, rules, split);
         if (!cache) return cache.error();
-        if (const Error error = builder.add(*cache, rules, run)) return error;
+        if (const Error error = builder.add(*cache, rules, count)) return error;
     }
     return builder.finish();
 }

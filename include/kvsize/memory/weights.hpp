@@ -27,13 +27,13 @@ constexpr std::uint64_t fingerprint(const ModelView& model) {
         ((hash = (hash + sizes) * 0x9E37'79B9'7F4A'7C15U, hash ^= hash >> 32U), ...);
         return hash;
     };
+    KindTally tally(model, 0, model.depth());
     std::uint64_t hash = fold(model.hidden, model.vocab);
-    for (std::uint32_t i = 0, run = 0; i < model.depth(); i += run) {
-        const Layer& layer = model.layer(i);
+    for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
+        const Layer& layer = model.kind(i);
         const Attention& a = layer.attention;
-        run = model.run_length(i, model.depth());
-        hash += run * fold(a.query_width(), a.key_row(), a.value_row(), layer.recurrent.width, layer.mixture.experts,
-                           layer.mixture ? layer.mixture.width : layer.dense.width);
+        hash += tally.take(i) * fold(a.query_width(), a.key_row(), a.value_row(), layer.recurrent.width,
+                                     layer.mixture.experts, layer.mixture ? layer.mixture.width : layer.dense.width);
     }
     return hash;
 }

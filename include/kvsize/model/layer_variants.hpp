@@ -10,17 +10,18 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
+// The fields that most often vary come first, since a change is found by counting through them.
 template <class AnyLayer, class Visitor>
 constexpr void visit_fields(AnyLayer& layer, Visitor visit) {
     auto& a = layer.attention;
     auto& r = layer.recurrent;
     auto& n = layer.ngrams;
     auto& m = layer.mixture;
-    visit(a.kind, a.query_heads, a.kv_heads, a.key_dim, a.value_dim, a.latent_rank, a.rope_dim, a.query_rank,
-          a.output_groups, a.output_rank, layer.retention.kind, layer.retention.span, layer.indexer.heads,
-          layer.indexer.dim, layer.indexer.pool, layer.indexer.waiting_dim, r.kind, r.width, r.heads, r.state_dim,
-          r.groups, r.kernel, r.step_rank, r.scan_chunk, n.rows, n.heads, n.dim, n.length, n.kernel, n.channels,
-          layer.dense.kind, layer.dense.width, m.experts, m.active, m.width, m.shared_width, m.latent_width,
+    visit(layer.dense.width, m.width, a.query_heads, a.kv_heads, a.key_dim, a.value_dim, a.kind, a.latent_rank,
+          a.rope_dim, a.query_rank, a.output_groups, a.output_rank, layer.retention.kind, layer.retention.span,
+          layer.indexer.heads, layer.indexer.dim, layer.indexer.pool, layer.indexer.waiting_dim, r.kind, r.width,
+          r.heads, r.state_dim, r.groups, r.kernel, r.step_rank, r.scan_chunk, n.rows, n.heads, n.dim, n.length,
+          n.kernel, n.channels, layer.dense.kind, m.experts, m.active, m.shared_width, m.latent_width,
           layer.compression, layer.adapter_rank, layer.extra_parameters, layer.traits, layer.given_twice);
 }
 
@@ -31,8 +32,16 @@ struct LayerFields {
 };
 
 template <class Field>
-constexpr void assign(Field& field, std::uint64_t value) {
-    field = static_cast<Field>(value);
+constexpr bool flip(Field& field, std::uint64_t bits) {
+    field = static_cast<Field>(value_of(field) ^ bits);
+    return true;
+}
+
+constexpr void flip_piece(Layer& layer, std::uint32_t place, std::uint64_t bits) {
+    std::uint32_t fields_before = place / 4;
+    bits <<= place % 4 * 16;
+    visit_fields(layer,
+                 [&](auto&... field) { static_cast<void>(((fields_before-- == 0 && flip(field, bits)) || ...)); });
 }
 
 constexpr LayerFields fields_of(const Layer& layer) {
@@ -48,12 +57,7 @@ public:
 
     constexpr Layer get(std::uint32_t variant, const Layer* bases) const {
         Layer layer = bases[base_[variant]];
-        LayerFields fields = fields_of(layer);
-        for (std::uint32_t i = start_[variant]; i < start_[variant + 1]; ++i) {
-            fields.values[place_[i] / 4] ^= std::uint64_t{flips_[i]} << place_[i] % 4 * 16;
-        }
-        const std::uint64_t* next = fields.values;
-        visit_fields(layer, [&next](auto&... field) { (assign(field, *next++), ...); });
+        for (std::uint32_t i = start_[variant]; i < start_[variant + 1]; ++i) flip_piece(layer, place_[i], flips_[i]);
         return layer;
     }
 

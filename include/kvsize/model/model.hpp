@@ -130,6 +130,28 @@ private:
     Error overflow_;
 };
 
+namespace detail {
+
+// For sums over layers that are worked out once for each kind.
+class KindTally {
+public:
+    constexpr KindTally(const ModelView& model, std::uint32_t begin, std::uint32_t end) {
+        for (std::uint32_t i = begin; i < end; ++i) ++untaken_[model.kind_of(i)];
+    }
+
+    // How many of the layers are of this kind, or 0 if it was taken before.
+    constexpr std::uint32_t take(std::uint32_t kind) {
+        const std::uint32_t count = untaken_[kind];
+        untaken_[kind] = 0;
+        return count;
+    }
+
+private:
+    std::uint16_t untaken_[max_layers] = {};
+};
+
+}  // namespace detail
+
 // An owning copy of any model.
 constexpr Model to_model(const ModelView& view) {
     Model model;

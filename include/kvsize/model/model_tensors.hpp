@@ -135,17 +135,12 @@ template <class Visitor>
 constexpr void for_each_distinct_tensor(const ModelView& model, TensorSpan listed, Visitor visit) {
     for (std::uint64_t i = 0; i < listed.size; ++i) visit(listed.first[i], std::uint64_t{1});
     if (listed.size != 0) return;
-    std::uint16_t unvisited[max_layers] = {};  // layers of each kind
-    for (std::uint32_t i = 0; i < model.depth(); ++i) ++unvisited[model.kind_of(i)];
-
+    KindTally tally(model, 0, model.depth());
     const std::uint32_t second_tower_step = model.depth() + model.draft_layers + 2;
     TensorList list;
     for (std::uint32_t step = 0; step <= second_tower_step; ++step) {
         std::uint64_t copies = step == second_tower_step ? model.tower.blocks.count - 1 : 1;
-        if (step != 0 && step <= model.depth()) {
-            copies = unvisited[model.kind_of(step - 1)];
-            unvisited[model.kind_of(step - 1)] = 0;
-        }
+        if (step != 0 && step <= model.depth()) copies = tally.take(model.kind_of(step - 1));
         if (copies == 0 || !list_step(list, model, step)) continue;
         for (const Tensor& tensor : list) visit(tensor, copies);
     }
