@@ -12,8 +12,8 @@ target_link_libraries(doctest_main PUBLIC doctest::doctest kvsize_test_support)
 set(core_tests static/answers.cpp static/catalog.cpp static/encoders.cpp static/guest.cpp static/layouts.cpp static/published.cpp static/stored.cpp unit/core.cpp unit/planning.cpp unit/serving_engines.cpp)
 add_executable(unit_tests ${core_tests}
   unit/allocation.cpp unit/mistakes.cpp unit/storage.cpp unit/units.cpp
-  unit/config.cpp unit/families.cpp unit/gguf.cpp unit/hardware.cpp unit/llama_cpp.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp)
-target_link_libraries(unit_tests PRIVATE doctest_main)
+  unit/answers.cpp unit/config.cpp unit/families.cpp unit/gguf.cpp unit/hardware.cpp unit/llama_cpp.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp)
+target_link_libraries(unit_tests PRIVATE doctest_main kvsize_calculator_library)
 add_test(NAME unit COMMAND unit_tests)
 
 add_executable(config_probe EXCLUDE_FROM_ALL differential/config_probe.cpp)
@@ -31,10 +31,9 @@ function(add_python_test name)
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT CPLUS_INCLUDE_PATH=${nlohmann_json_SOURCE_DIR}/include)
   endif()
 endfunction()
-add_python_test(calculator)
-add_python_test(engine_commands)
-add_python_test(hub)
-add_python_test(local_stores)
+foreach(name advice calculator engine_commands hub local_stores machines mishaps)
+  add_python_test(${name})
+endforeach()
 
 # The rest try the compiler and CMake, which sanitizers have nothing to say about.
 if(CMAKE_CXX_FLAGS MATCHES "sanitize")

@@ -52,6 +52,10 @@ class Compilers(Case):
                 included = set(re.findall(r'#include "kvsize/(\w+)/', header.read_text()))
                 self.assertLessEqual(included, {"detail", *order[:level + 1]}, header)
 
+    def test_the_calculator_uses_only_public_names(self):
+        for source in (ROOT / "tools").rglob("*.[ch]pp"):
+            self.assertNotIn("detail::", source.read_text(), source)
+
     def test_no_macro_is_left_behind(self):
         def macros(text):
             listing = self.call(COMPILER, "-std=c++17", "-dM", "-E", f"-I{ROOT}/include", self.write("m.cpp", text))

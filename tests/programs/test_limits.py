@@ -46,6 +46,11 @@ class Limits(Case):
         done = self.call("env", "-i", "/bin/sh", "-c", 'ulimit -s 64; exec "$0" model', BUILD / "tests/small_stack")
         self.assertEqual(list(map(int, done.stdout.split())), [GIB] * 4)
 
+    def test_running_out_of_memory_is_an_error(self):
+        self.write("input", LLAMA | {"padding": [{"a": str(i)} for i in range(500_000)]})
+        done = self.call("sh", "-c", f'ulimit -v {48 * 1024}; exec "$0" input', PROGRAM, status=2)
+        self.assertEqual(done.stderr, "kvsize: out of memory\n")
+
     def test_512_distinct_layers(self):
         self.write("input", LLAMA | {"num_hidden_layers": 512, "intermediate_size": list(range(1, 513))})
         self.assertEqual(self.answer("input --context 8k")["cache"]["bytes"], 16 * GIB)

@@ -138,6 +138,18 @@ class Vendoring(Case):
         self.call(COMPILER, "-std=c++17", "-fno-exceptions", "-fno-rtti", "one.cpp", "two.cpp", "-o", "one")
         self.call(self.folder / "one")
 
+    def test_two_versions_share_a_program(self):
+        header = (BUILD / "tests/single/kvsize/kvsize.hpp").read_text()
+        # A later version with another rule, in a function that is not inlined.
+        self.write("ours.hpp", header)
+        self.write("theirs.hpp", header.replace("v0_2", "v9_9").replace("Tokens{8192}; }", "Tokens{1}; }"))
+        function = ('#include "{0}.hpp"\n'
+                    "int {0}() {{ return static_cast<int>(kvsize::ModelInfo().default_context()); }}\n")
+        self.write("theirs.cpp", function.format("theirs"))
+        self.write("ours.cpp", function.format("ours") + "int theirs();\nint main() { return ours() - theirs() != 8191; }")
+        self.call(COMPILER, "-std=c++17", "-O0", "ours.cpp", "theirs.cpp", "-o", "both")
+        self.call(self.folder / "both")
+
     def test_a_moved_archive(self):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "package")
         shutil.unpack_archive(next(self.folder.glob("package/*.tar.gz")), self.folder / "unpacked")

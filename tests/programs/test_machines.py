@@ -1,0 +1,72 @@
+"""Verdicts on the machines that people own."""
+
+from harness import Case
+
+GIB = 2**30
+
+
+class Machines(Case):
+    def test_one_user_is_not_a_server(self):
+        self.kvsize("qwen2.5-7b --weights Q4_K_M --context 8k --gpu 8GiB")  # 4.8 GiB of weights and cache
+        self.assertEqual(self.answer("qwen3-0.6b --context 4k --gpu 4GiB")["capacity"]["min_gpus"], 1)
+
+    def test_a_size_is_as_sold_only_in_gigabytes(self):
+        def usable(flags, device=1):
+            return self.answer(f"qwen3-0.6b --context 4k {flags}")["devices"][device]["usable_bytes"]
+
+        self.assertEqual(usable("--gpu 16GiB --utilization 1"), 16 * GIB)
+        self.assertEqual(usable("--gpu 16GB --utilization 1"), 16 * GIB - 16 * GIB // 50 - 400 * 2**20)
+        self.assertEqual(usable("--memory 16GB"), 16 * 10**9)
+        self.assertEqual(usable("--ram 16GB", device=0), 16 * GIB)
+
+    def test_a_count_is_split_as_an_operator_would(self):
+        for card, flags in ("8xH100", "--tp 8"), ("16xH100", "--tp 8 --pp 2"), ("3 x h100", "--pp 3"):
+            self.assertEqual(self.answer(f"llama-3.1-70b --context 8k --gpu '{card}'")["engine"]["flags"], flags)
+        self.assertEqual(self.answer("qwen2.5-7b --gpu 8x4090")["engine"]["flags"], "--tp 4 --pp 2")  # 28 heads
+        self.assertIn("--tensor-parallel-size 4", self.kvsize("vllm llama-3.1-70b --gpu 4xh100").stdout)
+        self.refused("llama-3.1-70b --gpu 2xh100 --tp 4", "more ranks than there are GPUs")
+
+    def test_unified_memory_is_one_pool(self):
+        answer = self.answer("llama.cpp -m deepseek-v3 --weights Q4_K_M --gpu gb10", status=1)  # 377 GiB
+        self.assertTrue(answer["capacity"]["certain"])
+        self.kvsize("llama.cpp -m llama-3.1-70b --weights Q4_K_M -c 8192 --gpu mac-64gb")  # 40 GiB
+        self.kvsize("llama.cpp -m llama-3.1-70b --weights Q8_0 -c 8192 --gpu mac-64gb", status=1)  # 70 GiB
+
+    def test_ram_bounds_the_host_of_every_engine(self):
+        for command in "llama-3.1-8b --context 8k", "transformers llama-3.1-8b --context 8k", \
+                       "llama.cpp -m llama-3.1-8b -c 8192":
+            self.assertTrue(self.answer(f"{command} --ram 32GB")["capacity"]["fits"])
+            self.kvsize(f"{command} --ram 15GB", status=1)
+        self.kvsize("vllm llama-3.1-8b --gpu h100 --ram 32GB")
+
+    def test_a_verdict_within_the_range_is_only_probable(self):
+        line = "llama-3.1-8b --context 8k --memory"
+        answer = self.answer(f"{line} 80GiB")
+        exact = answer["weights"]["bytes"] + answer["cache"]["bytes"]
+        (low, high), centre = answer["capacity"]["reserve_range"], answer["devices"][1]["reserve_bytes"]
+        for reserve, opening in [(low - 1, "Does not fit"), (low, "Probably does not fit"),
+                                 (centre, "Probably fits"), (high, "Fits")]:
+            self.assertTrue(self.kvsize(f"{line} {exact + reserve}", status=None).stdout.startswith(opening), opening)
+            self.assertEqual(self.answer(f"{line} {exact + reserve}", status=None)["capacity"]["certain"],
+                             "Probably" not in opening)
+
+    def test_many_users_get_replicas(self):
+        capacity = self.answer("qwen3-8b --context 32k --sequences 500 --gpu h100", status=1)["capacity"]
+        fleet = capacity["fleet"]
+        self.assertEqual((fleet["pp"], fleet["gpus"]), (1, fleet["replicas"] * fleet["tp"]))
+        self.assertGreaterEqual(fleet["replicas"] * fleet["sequences"], 500)
+        self.assertIn(fleet["gpus"], range(31, 43))  # 2,250 GiB of cache; a card that serves alone holds 12 users
+        self.assertTrue(fleet["launch"].startswith("vllm serve Qwen/Qwen3-8B "))
+        self.assertNotRegex(" ".join(capacity["remedies"]), "--context|--pp")
+
+    def test_two_changes_are_offered_where_one_is_not_enough(self):
+        remedies = self.answer("llama-3.1-8b --gpu rtx-3060", status=1)["capacity"]["remedies"]
+        self.assertRegex(remedies[0], r"--context \d+ --weights fp8")
+
+    def test_a_name_that_is_unknown_or_ambiguous_is_not_guessed(self):
+        self.refused("phi-4 --gpu 'RTX 5060 Ti'", "rtx-5060-ti-16gb or rtx-5060-ti-8gb")
+        self.assertNotIn("did you mean", self.kvsize("phi-4 --gpu rtx-6090", status=2).stderr)
+        self.assertNotIn("did you mean", self.kvsize("llama-3.1-9b", status=2).stderr)
+        for card, words in [("mac", "mac-64gb"), ("0x4090", "range"), ("9999x4090,9999x4090", "16,384"),
+                            ("0GB", "no memory"), ("4090,", "not known")]:
+            self.refused(f"phi-4 --gpu {card}", words)
