@@ -40,6 +40,12 @@ public:
     constexpr explicit operator bool() const { return ok_; }
     constexpr const E& error() const { return error_; }
 
+    // For a value that was being filled in place.
+    constexpr void fail(E error) {
+        error_ = static_cast<E&&>(error);
+        ok_ = false;
+    }
+
     constexpr const T* operator->() const { return &**this; }
     constexpr T* operator->() { return &**this; }
     constexpr const T& operator*() const& {

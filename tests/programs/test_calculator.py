@@ -17,7 +17,8 @@ GIB = 2**30
 class Answers(Case):
     def test_figures(self):
         answer = self.answer("Qwen/qwen2.5-7B-instruct --context 128k")
-        self.assertEqual(answer["cache"], {"bytes": 7_516_192_768, "kv_bytes": 7_516_192_768, "state_bytes": 0})
+        self.assertEqual(answer["cache"], {"bytes": 7_516_192_768, "kv_bytes": 7_516_192_768, "state_bytes": 0,
+                                           "inferred": False})
         self.assertEqual(answer["parameters"]["text"], 7_615_616_512)
         self.assertTrue(answer["model"]["beyond_context"])
         self.assertIsNone(answer["capacity"]["fits"])
@@ -128,6 +129,15 @@ class Comparisons(Case):
         rows = list(csv.reader(self.kvsize(line + " --csv").stdout.splitlines()))
         self.assertEqual(rows[1], ["llama-3.1-8b", "16060522496", "131072", str(GIB), str(16 * GIB), "55", "3"])
         self.assertEqual(rows[2][4], "")
+
+    def test_engines_side_by_side(self):
+        table = self.kvsize("compare llama-3.1-8b --engines --gpu h100 --context 8k --csv").stdout
+        rows = {row["engine"]: row for row in csv.DictReader(table.splitlines())}
+        for engine, line in [("generic", "llama-3.1-8b --context 8k"), ("vLLM", "vllm llama-3.1-8b --max-model-len 8K")]:
+            capacity = self.answer(line + " --gpu h100")["capacity"]
+            self.assertEqual(int(rows[engine]["users_at_8192"]), capacity["max_sequences"])
+            self.assertEqual(rows[engine]["max_context"], "131072")
+        self.refused("compare phi-4 --engines", "--gpu")
 
     def test_a_hostile_name_stays_text(self):
         name, shown = '=<b a="1">&\x1b[2J\\\n*', '=<b a="1">&?[2J\\?*'

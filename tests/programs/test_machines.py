@@ -70,3 +70,64 @@ class Machines(Case):
         for card, words in [("mac", "mac-64gb"), ("0x4090", "range"), ("9999x4090,9999x4090", "16,384"),
                             ("0GB", "no memory"), ("4090,", "not known")]:
             self.refused(f"phi-4 --gpu {card}", words)
+
+
+class WhatRuns(Case):
+    def models(self, line):
+        return {model["name"]: model for model in self.answer(line)["models"]}
+
+    def test_each_model_fits_in_its_format_up_to_its_longest_context(self):
+        models = self.models("--gpu rtx-4090 --context 32k")
+        sizes = [model["parameters"] for model in models.values()]
+        self.assertEqual(sizes, sorted(sizes, reverse=True))
+        self.assertEqual(models["llama-3.1-8b"]["weights"], "bf16")  # 15 GiB, and 4 of cache
+        self.assertEqual(models["qwen3-14b"]["weights"], "Q8_0")  # 14.6 GiB, and 5 of cache
+        self.assertFalse({"llama-3.1-70b", "phi-4"} & set(models))  # too large; trained on 16k
+        for name, model in models.items():
+            self.assertGreaterEqual(model["max_context"], 32768)
+            self.kvsize(f"{name} --weights {model['weights']} --context {model['max_context']} --gpu rtx-4090")
+
+    def test_ram_lets_a_model_run_partly_on_the_host(self):
+        self.assertNotIn("gpt-oss-120b", self.models("--gpu rtx-4090"))
+        model = self.models("--gpu rtx-4090 --ram 64GB")["gpt-oss-120b"]  # 59 GiB
+        self.assertEqual((model["engine"], model["weights"]), ("llama.cpp", "MXFP4_MOE"))
+        self.assertIn(model["host_bytes"] // GIB, range(35, 45))
+
+    def test_when_nothing_fits(self):
+        self.assertIn("No model fits", self.kvsize("--gpu 100MiB", status=1).stdout)
+        self.refused("--gpu h100 --tp 2", "name a model")
+
+
+class ThisMachine(Case):
+    """The vendors' tools are stood in for by scripts that print in their formats."""
+
+    def tools(self, **outputs):
+        for name, text in outputs.items():
+            self.write(f"bin/{name.replace('_', '-')}", f"#!/bin/sh\nprintf '{text}'\n").chmod(0o755)
+        self.environment["PATH"] = str(self.folder / "bin")
+
+    def usable(self):
+        devices = self.answer("qwen3-0.6b --context 1k --gpu auto --utilization 1")["devices"]
+        return [device["usable_bytes"] for device in devices]
+
+    def test_nvidia(self):
+        card = "NVIDIA GeForce RTX 3060, 12288, {}, 8.6\\n"
+        self.tools(nvidia_smi=card.format(11000) + card.format(9000), cat="MemTotal: 9 kB\\nMemAvailable:  8388608 kB")
+        self.assertEqual(self.usable(), [8 * GIB, 8600 * 2**20, 8600 * 2**20])  # less a runtime's own 400 MiB
+
+    def test_a_card_that_is_not_in_the_table(self):
+        self.tools(nvidia_smi="NVIDIA GeForce RTX 4090, 49140, 48000, 8.9\\n")
+        self.assertEqual(self.usable(), [None, 47600 * 2**20])
+
+    def test_amd(self):
+        self.tools(rocm_smi="device,VRAM Total Memory (B),VRAM Total Used Memory (B),Card Series\\n"
+                            f"card0,{24 * GIB},{4 * GIB},Radeon RX 7900 XTX\\n")
+        self.assertEqual(self.usable(), [None, 20 * GIB - 400 * 2**20])
+
+    def test_a_mac(self):
+        self.tools(sysctl=f"{64 * GIB}\\nApple M4 Max\\n")
+        self.assertEqual(self.usable()[1], 64 * GIB * 81 // 100)
+
+    def test_no_tool(self):
+        self.tools()
+        self.refused("phi-4 --gpu auto", "name them with --gpu and --ram")

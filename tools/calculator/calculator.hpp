@@ -31,6 +31,8 @@ struct Host {
     std::istream* input = nullptr;  // the model that is named `-`
     std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> run_tasks = nullptr;
     bool colour = false;
+    // What a shell command prints, if it succeeds. --gpu auto runs the vendors' tools so, and never with a user's text.
+    std::function<std::optional<std::string>(const char* command)> output_of = nullptr;
     std::function<std::unique_ptr<RemoteFiles>(const Address&, const Host&)> connect = nullptr;  // the network
     std::function<void(const std::string& line)> show_progress = nullptr;  // from any thread; an empty line clears it
     // A model to use in place of what a MODEL argument names, or null.

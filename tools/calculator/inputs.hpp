@@ -10,6 +10,7 @@
 namespace calculator {
 
 struct Inputs {
+    const Host* host = nullptr;            // for --gpu auto
     std::optional<std::string> model;      // where a flag names it; otherwise it is the positional argument
     std::optional<std::string> draft;      // a separate model that speculates for it
     std::optional<std::string> hub_model;  // llama.cpp's -hf, which comes before `model`
@@ -29,7 +30,8 @@ struct Inputs {
         return {{"--weights"}, help, bind::text(weights, "FORMAT")};
     }
     Flag gpu_flag() {
-        return Flag{{"--gpu"}, "the cards: 4090, 2xH100, 16GB, mac-64gb, or a list", bind::text(gpu, "CARDS")}.first();
+        return Flag{{"--gpu"}, "the cards: 4090, 2xH100, 16GB, mac-64gb, a list, or auto", bind::text(gpu, "CARDS")}
+            .first();
     }
     Flag ram_flag() { return {{"--ram"}, "the host's memory", bind::text(ram, "SIZE")}; }
     Flag memory_flag() {

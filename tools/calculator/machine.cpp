@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <kvsize/names/gpus.hpp>
 
+#include "this_machine.hpp"
+
 namespace calculator {
 namespace {
 
@@ -53,10 +55,28 @@ Machine::Machine(const Inputs& inputs) {
         hardware.add(Gpu{"memory", size});
         cards_.push_back({"", fmt::to_string(size)});
     }
-    for (const std::string& item : inputs.gpu ? split(*inputs.gpu, ',') : Words{}) {
+    const bool automatic = lower_case(inputs.gpu.value_or("")) == "auto";
+    if (automatic) add_this_machine(*inputs.host);
+    for (const std::string& item : inputs.gpu && !automatic ? split(*inputs.gpu, ',') : Words{}) {
         add({"--gpu", item.substr(std::min(item.find_first_not_of(' '), item.size()))});
     }
     if (const Error error = check(hardware)) throw InputError("--gpu: {}", error.message);
+}
+
+void Machine::add_this_machine(const Host& host) {
+    const ThisMachine found = probe(host);
+    if (hardware.ram == Bytes{0}) hardware.ram = found.ram;
+    for (auto first = found.gpus.begin(); first != found.gpus.end();) {
+        // Cards of a kind work as equals, so each has what the fullest of them has.
+        const auto end =
+            std::find_if(first, found.gpus.end(), [&](const FoundGpu& next) { return next.word != first->word; });
+        const auto fullest = std::max_element(
+            first, end, [](const FoundGpu& a, const FoundGpu& b) { return a.gpu.idle_use < b.gpu.idle_use; });
+        const auto count = static_cast<std::uint32_t>(end - first);
+        hardware.add(fullest->gpu, count);
+        cards_.push_back({first->word, fmt::format("{} ({} free)", first->word, fullest->gpu.free_when_idle()), count});
+        first = end;
+    }
 }
 
 void Machine::add(const Value& item) {

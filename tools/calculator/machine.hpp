@@ -29,6 +29,7 @@ private:
     };
 
     void add(const Value& item);
+    void add_this_machine(const Host& host);
 
     std::vector<Card> cards_;
 };

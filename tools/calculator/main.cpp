@@ -30,6 +30,19 @@ bool wants_colour() {
            variable("TERM").value_or("dumb") != "dumb";
 }
 
+std::optional<std::string> output_of(const char* command) {
+#ifdef _WIN32
+    const std::string quiet = std::string(command) + " 2>NUL";
+#else
+    const std::string quiet = std::string(command) + " 2>/dev/null";
+#endif
+    std::FILE* pipe = popen(quiet.c_str(), "r");
+    if (pipe == nullptr) return std::nullopt;
+    std::string text(std::size_t{1} << 16U, '\0');
+    text.resize(std::fread(text.data(), 1, text.size(), pipe));
+    return pclose(pipe) == 0 ? std::optional(text) : std::nullopt;
+}
+
 void run_on_all_cores(std::size_t count, const std::function<void(std::size_t)>& task) {
     calculator::run_on_threads(std::thread::hardware_concurrency(), count, task);
 }
@@ -44,6 +57,7 @@ calculator::Host this_machine() {
     host.colour = wants_colour();
     host.connect = calculator::connect;
     if (isatty(fileno(stderr)) != 0 && variable("TERM") != "dumb") host.show_progress = show_progress;
+    host.output_of = output_of;
     return host;
 }
 

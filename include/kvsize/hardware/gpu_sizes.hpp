@@ -26,6 +26,12 @@ constexpr Gpu card_sold_as(Bytes size) {
     return {"card", memory, detail::lesser(memory, detail::usual_idle_use)};
 }
 
+// A card that others are using too. `free` is the driver's figure, from before a runtime has taken its own share.
+constexpr Gpu with_free_memory(Gpu gpu, Bytes free) {
+    gpu.idle_use = detail::lesser(gpu.memory, gpu.idle_use + (gpu.memory - free));
+    return gpu;
+}
+
 // A Mac with Apple silicon and this much memory. Its GPU may use Metal's recommended working set, at the shares that
 // recent systems log.
 constexpr Gpu mac(Bytes size) {

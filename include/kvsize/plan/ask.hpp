@@ -16,7 +16,7 @@ struct Answer : Judgement<Engine> {
 
 template <class Engine>
 constexpr Result<Answer<Engine>> ask(const Subject& subject, const typename Engine::Settings& settings = {}) {
-    Result<Answer<Engine>> result = Answer<Engine>{};
+    Result<Answer<Engine>> result(InPlace{});
     const Error failure = detail::as_loaded<Engine>(subject, settings, [&](const Subject& loaded) {
         Answer<Engine>& answer = *result;
         if (const Error error = detail::judge_loaded<Engine>(loaded, settings, answer)) return error;
@@ -30,7 +30,7 @@ constexpr Result<Answer<Engine>> ask(const Subject& subject, const typename Engi
         }
         return Error{};
     });
-    if (failure) result = failure;
+    if (failure) result.fail(failure);
     return result;
 }
 

@@ -112,6 +112,7 @@ constexpr Error with_weights(const Subject& subject, const WeightFormat& format,
 // The same, with the weights as the engine holds them.
 template <class Engine, class Use>
 constexpr Error as_loaded(const Subject& subject, const typename Engine::Settings& settings, Use use) {
+    if (const Error error = check(subject)) return error;
     const Conversion conversion = Engine::conversion(subject.target, settings);
     return conversion.happens ? with_weights(subject, conversion.format, use) : use(subject);
 }
@@ -119,7 +120,6 @@ constexpr Error as_loaded(const Subject& subject, const typename Engine::Setting
 template <class Engine>
 constexpr Error judge_loaded(const Subject& subject, const typename Engine::Settings& asked,
                              Judgement<Engine>& result) {
-    if (const Error error = check(subject)) return error;
     const Result<typename Engine::Settings> resolved = Engine::resolve(subject, asked);
     if (!resolved) return resolved.error();
     result.settings = *resolved;
@@ -149,11 +149,11 @@ constexpr Error judge_loaded(const Subject& subject, const typename Engine::Sett
 // The verdict alone, which is all that a `static_assert` needs. `ask` adds the limits and the remedies.
 template <class Engine>
 constexpr Result<Judgement<Engine>> judge(const Subject& subject, const typename Engine::Settings& settings = {}) {
-    Result<Judgement<Engine>> result = Judgement<Engine>{};
+    Result<Judgement<Engine>> result(InPlace{});
     const Error error = detail::as_loaded<Engine>(subject, settings, [&](const Subject& loaded) {
         return detail::judge_loaded<Engine>(loaded, settings, *result);
     });
-    if (error) result = error;
+    if (error) result.fail(error);
     return result;
 }
 

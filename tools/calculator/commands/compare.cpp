@@ -3,6 +3,7 @@
 #include <kvsize/plan/ask.hpp>
 
 #include "commands.hpp"
+#include "commands/compare_engines.hpp"
 #include "engines/generic_flags.hpp"
 #include "machine.hpp"
 #include "output_file.hpp"
@@ -21,12 +22,19 @@ std::string csv_text(std::string_view text) {
     return field + "\"";
 }
 
+std::string csv_lines(const std::vector<Row>& rows) {
+    std::string lines;
+    for (const Row& row : rows) lines += fmt::format("{}\n", fmt::join(row, ","));
+    return lines;
+}
+
 struct Options {
     Inputs inputs;
     generic::Settings settings;
     std::vector<Tokens> contexts{Tokens{8192}, Tokens{32'768}, Tokens{131'072}};
     std::optional<std::string> svg;
     bool csv = false;
+    bool engines = false;
 
     Syntax syntax() {
         const auto set_contexts = [this](const Value& value) {
@@ -42,6 +50,7 @@ struct Options {
                  utilization_flag(settings),
                  inputs.memory_flag(),
                  reserve_flag(settings.deployment),
+                 {{"--engines"}, "for one model, compare the engines on --gpu", bind::sets(engines)},
                  {{"--csv"}, "print CSV, in bytes", bind::sets(csv)},
                  {{"--svg"}, "also write a chart of memory against context", bind::text(svg, "FILE")}},
                 "Example:\n  kvsize compare llama-3.1-8b gemma-3-27b qwen3.8-27b --gpu h100 --svg chart.svg"};
@@ -132,13 +141,10 @@ private:
     }
 
     std::string csv() const {
-        std::string lines;
-        for (std::size_t i = 0; i < sizes_.size(); ++i) {
-            Row row = sizes_[i];
-            if (has_card()) row.insert(row.end(), users_[i].begin() + 1, users_[i].end());
-            lines += fmt::format("{}\n", fmt::join(row, ","));
-        }
-        return lines;
+        std::vector<Row> rows = sizes_;
+        for (std::size_t i = 0; has_card() && i < rows.size(); ++i)
+            rows[i].insert(rows[i].end(), users_[i].begin() + 1, users_[i].end());
+        return csv_lines(rows);
     }
 
     const Options& options_;
@@ -151,14 +157,55 @@ private:
     std::string notes_;
 };
 
+std::string engine_table(const Options& options, const Source& source) {
+    const Machine machine(options.inputs);
+    const auto shown = [&](const auto& limit) {
+        return !limit        ? std::string(options.csv ? "" : "-")
+               : options.csv ? fmt::to_string(value_of(limit.value))
+                             : grouped(limit.value);
+    };
+    std::vector<Row> rows{options.csv ? Row{"engine", "weight_bytes", "max_context"}
+                                      : Row{"", "weights", "longest context"}};
+    for (const Tokens context : options.contexts) {
+        rows[0].push_back(options.csv ? fmt::format("users_at_{}", value_of(context)) : "at " + tokens_text(context));
+    }
+    std::string notes;
+    for (const EngineCapacity& each : capacity_by_engine(source, machine.hardware, options.contexts)) {
+        const std::string weights = !each.weights ? ""
+                                    : options.csv ? fmt::to_string(value_of(*each.weights))
+                                                  : fmt::to_string(*each.weights);
+        rows.push_back({each.engine, weights, shown(each.max_context)});
+        for (const Limit<Sequences>& users : each.users) rows.back().push_back(shown(users));
+        if (!each.note.empty()) notes += wrapped(fmt::format("{}: {}.", each.engine, each.note));
+    }
+    if (options.csv) return csv_lines(rows);
+    return wrapped(fmt::format("Users of {} on {}, by each engine's defaults", source.name,
+                               machine.describe(machine.hardware.count()))) +
+           table(rows) + (notes.empty() ? "" : "\n" + notes);
+}
+
+Reply compare_engines(const Options& options, const Parsed& parsed, const Host& host) {
+    const generic::Settings& own = options.settings;
+    if (parsed.positional.size() != 1 || !options.inputs.gpu) throw InputError("--engines takes one model, and --gpu");
+    if (options.svg || own.utilization > 0 || own.deployment.reserve_given || own.deployment.precision.keys != f16 ||
+        own.deployment.precision.values != f16) {
+        throw InputError("--engines compares their defaults, so it takes no --kv, --utilization, --reserve or --svg");
+    }
+    const Source source = open_model(parsed.positional[0], options.inputs, host);
+    source.require_architecture();
+    return {Status::answered, engine_table(options, source)};
+}
+
 }  // namespace
 
 Reply run_compare(const Words& words, const Host& host) {
     Options options;
+    options.inputs.host = &host;
     const Syntax syntax = options.syntax();
     const Parsed parsed = parse(syntax, words, host);
     if (parsed.wants_help) return {Status::answered, help(syntax)};
     if (parsed.positional.empty()) throw InputError("name the models to compare");
+    if (options.engines) return compare_engines(options, parsed, host);
     Comparison comparison(options);
     for (const std::string& model : parsed.positional) comparison.add(open_model(model, options.inputs, host));
     if (options.svg) write_output(*options.svg, comparison.svg(), {"an SVG file", "<svg"}, parsed.positional);

@@ -66,6 +66,7 @@ Advice advice_for(const Report& report, const Remedy<typename Command::Engine>& 
 template <class Command>
 Reply answer_for_one_model(const Words& words, const Host& host, Command command) {
     using Engine = typename Command::Engine;
+    command.inputs.host = &host;
     Command defaults = command;
     const Syntax syntax = command.syntax();
     const Parsed parsed = parse(syntax, words, host);

@@ -104,6 +104,7 @@ struct Generic {
                 "  kvsize llama.cpp -m MODEL ...   a llama-server command line, and --gpu\n"
                 "  kvsize vllm MODEL ...           a `vllm serve` command line, and --gpu\n"
                 "  kvsize transformers MODEL ...   what transformers' caches hold\n"
+                "  kvsize --gpu CARDS              with no model: what that machine can run\n"
                 "  kvsize compare MODEL...         a table, CSV or chart of several models\n"
                 "  kvsize list                     models, GPUs, cache types, weight formats\n"
                 "  kvsize emit MODEL --name NAME   the model as a C++ type\n"
@@ -209,6 +210,12 @@ private:
 
 }  // namespace
 
-Reply run_generic(const Words& words, const Host& host) { return run_engine<Generic>(words, host); }
+Reply run_generic(const Words& words, const Host& host) {
+    Generic command;
+    const Parsed parsed = parse(command.syntax(), words, host);
+    const bool names_a_machine = command.inputs.gpu || command.inputs.ram;
+    if (parsed.positional.empty() && !command.plain() && names_a_machine) return run_shortlist(words, host);
+    return run_engine<Generic>(words, host);
+}
 
 }  // namespace calculator

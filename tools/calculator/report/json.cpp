@@ -106,7 +106,8 @@ std::string as_json(const Report& report) {
                        {"format", when(report.weights.known, report.weight_format)}};
     json["cache"] = {{"bytes", when(report.has_cache, footprint.kv + footprint.state)},
                      {"kv_bytes", when(report.has_cache, footprint.kv)},
-                     {"state_bytes", when(report.has_cache, footprint.state)}};
+                     {"state_bytes", when(report.has_cache, footprint.state)},
+                     {"inferred", file.cache_inferred}};
     json["devices"] = devices(report);
     json["capacity"] = capacity(report);
     json["engine"] = {{"name", lower_case(report.engine)},

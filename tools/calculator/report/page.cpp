@@ -92,7 +92,7 @@ private:
         if (report_.weights.known && report_.weights.estimated == estimates) {
             rows += size_row("Weights", footprint_.weights, report_.weight_format);
         }
-        if (report_.cache_is_estimate == estimates) {
+        if ((report_.cache_is_estimate || report_.source.file.cache_inferred) == estimates) {
             if (footprint_.kv != Bytes{0}) rows += size_row("KV cache", footprint_.kv, report_.cache_type);
             if (footprint_.state != Bytes{0}) rows += size_row("Recurrent state", footprint_.state);
         }
