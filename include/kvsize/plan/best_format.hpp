@@ -33,15 +33,6 @@ constexpr void consider(const Subject& subject, Tokens context, Candidate& best)
         // Without --ram, nothing is known of what the host can take.
         const bool unbounded = judged.footprint.spills && !judged.footprint.host.bounded;
         if (error || !judged.fits() || unbounded || (best.runs && !judged.certain)) return error;
-<<<<<<< HEAD
-        best = {true,
-                judged.certain,
-                !Engine::tensor_parallel,
-                judged.weights.format,
-                judged.footprint.weights,
-                judged.footprint.spills ? judged.footprint.host.need() : Bytes{0},
-                longest_context<Engine>(loaded, judged)};
-=======
         best.runs = true;
         best.certain = judged.certain;
         best.by_llama_cpp = std::is_same_v<Engine, llama_cpp::Engine>;
@@ -49,7 +40,6 @@ constexpr void consider(const Subject& subject, Tokens context, Candidate& best)
         best.weights = judged.footprint.weights;
         best.on_host = judged.footprint.spills ? judged.footprint.host.need() : Bytes{0};
         best.max_context = longest_context<Engine>(loaded, judged);
->>>>>>> 34b48e7 (Name each figure of a candidate)
         return error;
     }));
 }
