@@ -168,6 +168,7 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
         return true;
     };
 
+    const bool reserve_given = deployment.reserve_given;
     constexpr std::uint32_t most_tensor_ranks = 256;
     Parallelism best{0, 0, split.context, split.expert};
     for (split.tensor = 1; split.tensor <= most_tensor_ranks; ++split.tensor) {
@@ -176,6 +177,9 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
             !detail::context_divides(model, split.tensor, split.context)) {
             continue;
         }
+        // An estimate does not depend on the stages, and for a model of many kinds of layer is most of the work.
+        deployment.reserve_given = reserve_given;
+        deployment.set_reserve(detail::reserve_of(model, weights, workload, deployment));
         for (split.pipeline = 1; split.pipeline <= detail::lesser(model.depth(), max_stages); ++split.pipeline) {
             if (best.ranks() != 0 && split.ranks() > best.ranks()) break;
             if (all_stages_fit()) best = split;
