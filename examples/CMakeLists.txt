@@ -1,5 +1,8 @@
 enable_language(C)
 
+add_library(compiled_readers OBJECT readers.cpp)
+target_link_libraries(compiled_readers PRIVATE kvsize::io kvsize_warnings)
+
 # Each example is run as a test. The expected figures are worked out in the comments.
 function(add_example name expected)
   add_executable(${name} ${name}.cpp)
@@ -40,6 +43,7 @@ set_tests_properties(example.from_c PROPERTIES PASS_REGULAR_EXPRESSION "^3538944
 # 13 layers keep 1,024 tokens and 13 keep 512, at 4 KiB a token.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/config.json [[{"model_type": "gemma2", "sliding_window": 512}]])
 add_example(allocate_layers "^52 buffers, 78.00 MiB" config.json)
+target_link_libraries(allocate_layers PRIVATE compiled_readers)
 
 find_package(llama CONFIG QUIET)
 if(llama_FOUND)

@@ -1,15 +1,15 @@
 // Usage: allocate_layers MODEL
-// Loads a model, and allocates its cache for 1,024 tokens buffer by buffer.
+// Loads a model, and allocates its cache for 1,024 tokens buffer by buffer. It is linked with readers.cpp.
 #include <iostream>
-#include <kvsize/io.hpp>
-#include <kvsize/kvsize.hpp>
+#include <kvsize/core.hpp>
+#include <kvsize/io/compiled.hpp>
 #include <kvsize/ostream.hpp>
 #include <vector>
 
 namespace kv = kvsize;
 
 int main(int argc, char** argv) {
-    const kv::Loaded<kv::ModelFile> file = kv::load_model(argc > 1 ? argv[1] : "config.json");
+    const kv::Loaded<kv::ModelFile> file = kv::compiled::load_model(argc > 1 ? argv[1] : "config.json");
     if (!file) {
         std::cerr << kv::printable(file.error().message) << '\n';
         return 1;

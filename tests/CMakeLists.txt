@@ -40,7 +40,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize")
   return()
 endif()
 add_executable(small_stack support/small_stack.cpp)
-target_link_libraries(small_stack PRIVATE kvsize_test_support)
+target_link_libraries(small_stack PRIVATE compiled_readers kvsize_test_support)
 
 foreach(name compilers docs emit limits vendoring)
   add_python_test(${name})

@@ -1,7 +1,7 @@
 // Usage: small_stack MODEL
 // Builds one model and loads another, and plans both. The test runs it with 64 KiB of stack.
 #include <iostream>
-#include <kvsize/io.hpp>
+#include <kvsize/io/compiled.hpp>
 #include <kvsize/kvsize.hpp>
 
 using namespace kvsize;
@@ -29,7 +29,7 @@ void plan_a_built_model(const char* /*path*/) {
 }
 
 void plan_a_loaded_model(const char* path) {
-    const Loaded<ModelFile> file = load_model(path);
+    const Loaded<ModelFile> file = compiled::load_model(path);
     if (file->weights) print_plan(file->model, *file->weights);
     print_arena(file->model);
 }
