@@ -26,6 +26,12 @@ CORE_CHECK = """#include <kvsize/core.hpp>
 using namespace kvsize;
 static_assert(cache_bytes<Layers<32, Gqa<QueryHeads{32}, KvHeads{8}, HeadDim{128}>>>(Tokens{8192}) == 1_GiB);
 """
+PARSE_JSON = """#include <nlohmann/json.hpp>
+bool reads(const char* text) { return nlohmann::json::parse(text).contains("model_type"); }
+"""
+LOAD_MODEL = """#include <kvsize/{header}>
+bool reads(const char* path) {{ return static_cast<bool>({scope}::load_model(path)); }}
+"""
 READ_SHAPES = """import glob, sys, safetensors
 for path in glob.glob(sys.argv[1] + "/*.safetensors"):
     with safetensors.safe_open(path, "np") as file:
@@ -65,6 +71,11 @@ def compilation(folder: Path) -> None:
         flags = [compiler, "-std=c++17", f"-I{ROOT}/include", "-c", "-o", os.devnull]
         report(f"compile, {compiler}", [*flags, folder / "ours.cpp"], [*flags, folder / "standard.cpp"], runs=21)
         report(f"core.hpp, {compiler}", [*flags, folder / "core.cpp"], [*flags, folder / "standard.cpp"], runs=21)
+    (folder / "json.cpp").write_text(PARSE_JSON)
+    flags = ["g++", "-std=c++17", "-O2", f"-I{ROOT}/include", "-c", "-o", os.devnull]
+    for header, scope in ("io.hpp", "kvsize"), ("io/compiled.hpp", "kvsize::compiled"):
+        (folder / "load.cpp").write_text(LOAD_MODEL.format(header=header, scope=scope))
+        report(f"load_model, {header}", [*flags, folder / "load.cpp"], [*flags, folder / "json.cpp"], runs=3)
 
 
 def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:

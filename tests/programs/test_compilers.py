@@ -27,6 +27,11 @@ class Compilers(Case):
             for source in "published.cpp", "catalog.cpp":
                 self.compile(GUEST.with_name(source), *STRICT, compiler=compiler)
 
+    def test_weight_checks_within_the_steps_that_msvc_allows(self):
+        """MSVC documents a default of 100,000 steps. clang counts its own, so this is only a guide."""
+        self.require("clang++")
+        self.compile(GUEST.with_name("catalog.cpp"), "-fconstexpr-steps=100000", compiler="clang++")
+
     def test_the_readers_without_exceptions(self):
         source = self.write("io.cpp", "#include <kvsize/io.hpp>\n#include <kvsize/io/emit.hpp>\n"
                                       "#include <kvsize/names.hpp>\n")

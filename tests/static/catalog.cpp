@@ -9,6 +9,7 @@ namespace {
 template <class Model>
 constexpr bool matches(std::uint64_t text_parameters, std::uint64_t with_towers, std::uint64_t cache_at_8k) {
     constexpr ParameterCount count = count_parameters<Model>();
+    static_assert(weight_bytes<Model, F32>() >= Bytes{4} * count.total);
     return count.text == text_parameters && count.total == with_towers &&
            cache_bytes<Model>(Tokens{8192}) == Bytes{cache_at_8k};
 }
