@@ -1,4 +1,5 @@
-// One libFuzzer target for each reader, chosen by READER. Every model that is accepted goes on through every engine.
+// libFuzzer's target for the reader that KVSIZE_READER names. Every model that is accepted goes on through every
+// engine.
 #include <cstdlib>
 #include <kvsize/io.hpp>
 #include <kvsize/io/emit.hpp>
@@ -45,11 +46,8 @@ void run_engines(const Model& model, const Weights& weights) {
     static_cast<void>(vllm::allocate(model, weights, settings));
 }
 
-[[maybe_unused]] Loaded<ModelFile> config(ByteSource& source) { return read_config(source); }
-[[maybe_unused]] Loaded<ModelFile> gguf_file(ByteSource& source) { return read_gguf(source); }
-
 // The header's tensors are counted against a hybrid model with experts.
-[[maybe_unused]] Loaded<ModelFile> safetensors(ByteSource& source) {
+Loaded<ModelFile> safetensors(ByteSource& source) {
     const Loaded<detail::CheckpointTotals> totals = detail::read_safetensors(source);
     if (!totals) return totals.error();
     static const ModelFile hybrid = *parse_model(R"({"model_type": "qwen3_next", "num_hidden_layers": 4})");
@@ -59,12 +57,19 @@ void run_engines(const Model& model, const Weights& weights) {
     return file;
 }
 
+Loaded<ModelFile> read(ByteSource& source) {
+    static const char* const variable = std::getenv("KVSIZE_READER");
+    const std::string_view reader = variable != nullptr ? variable : "config";
+    if (reader == "safetensors") return safetensors(source);
+    return reader == "gguf_file" ? read_gguf(source) : read_config(source);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {  // NOLINT: libFuzzer's name
     const std::string bytes(data, data + size);
     ByteSource source{std::string_view(bytes)};
-    const Loaded<ModelFile> file = READER(source);
+    const Loaded<ModelFile> file = read(source);
     if (!file) {
         require(!printable(file.error().message).empty());
         return 0;
