@@ -19,6 +19,10 @@ add_test(NAME unit COMMAND unit_tests)
 add_executable(config_probe EXCLUDE_FROM_ALL differential/config_probe.cpp)
 target_link_libraries(config_probe PRIVATE kvsize_test_support)
 
+add_executable(llama_recorded unit/llama_recorded.cpp)
+target_link_libraries(llama_recorded PRIVATE doctest_main kvsize_calculator_library)
+add_test(NAME llama_recorded COMMAND llama_recorded)
+
 if(KVSIZE_FUZZ)
   add_subdirectory(fuzz)
 endif()

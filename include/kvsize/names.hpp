@@ -94,7 +94,10 @@ inline constexpr Named<WeightFormat> format_names[] = {
     {"Q5_1", gguf::q5_1}, {"Q5_0", gguf::q5_0}, {"Q4_K_M", gguf::q4_k_m, "Q4_K"}, {"Q4_K_S", gguf::q4_k_s},
     {"Q4_1", gguf::q4_1}, {"Q4_0", gguf::q4_0}, {"IQ4_NL", gguf::iq4_nl}, {"IQ4_XS", gguf::iq4_xs},
     {"Q3_K_L", gguf::q3_k_l}, {"Q3_K_M", gguf::q3_k_m, "Q3_K"}, {"Q3_K_S", gguf::q3_k_s}, {"Q2_K", gguf::q2_k},
-    {"MXFP4_MOE", gguf::mxfp4_moe}};
+    {"Q2_K_S", gguf::q2_k_s}, {"IQ3_M", gguf::iq3_m}, {"IQ3_S", gguf::iq3_s}, {"IQ3_XS", gguf::iq3_xs},
+    {"IQ3_XXS", gguf::iq3_xxs}, {"IQ2_M", gguf::iq2_m}, {"IQ2_S", gguf::iq2_s}, {"IQ2_XS", gguf::iq2_xs},
+    {"IQ2_XXS", gguf::iq2_xxs}, {"IQ1_M", gguf::iq1_m}, {"IQ1_S", gguf::iq1_s}, {"TQ2_0", gguf::tq2_0},
+    {"TQ1_0", gguf::tq1_0}, {"Q2_0", gguf::q2_0}, {"Q1_0", gguf::q1_0}, {"MXFP4_MOE", gguf::mxfp4_moe}};
 // clang-format on
 
 }  // namespace v0_2

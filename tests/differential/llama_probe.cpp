@@ -1,74 +1,182 @@
-// Usage: llama_probe METADATA.gguf [SAVED.gguf] < settings
+// Asks llama.cpp itself, and answers in JSON. Linux only.
 //
-// Has libllama build a model from metadata alone, with whatever tensors its architecture calls for, and optionally
-// save it. For each line "context batch micro_batch slots unified full_windows flash_attention type_k type_v" it
-// prints "padded_context cache_bytes", or "refused", or a reason and "aborted". Linux only.
+//   llama_probe flags                 every flag of llama-server and llama-cli
+//   llama_probe tensors FILE.gguf     the tensors that libllama would load for this metadata
+//   llama_probe quantize FILE.gguf FTYPE [imatrix]   the type that llama-quantize would give each tensor that it
+//   changes llama_probe serve MIB,... FLAG... what llama-server would allocate on simulated GPUs with so much free (""
+//   for none)
+#include <arg.h>
+#include <common.h>
 #include <gguf.h>
-#include <llama.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <llama-ext.h>
+#include <llama-model.h>
+#include <log.h>
+#include <speculative.h>
 
-#include <cstring>
+#include <algorithm>
+#include <cstdlib>
 #include <iostream>
-#include <map>
+#include <nlohmann/json.hpp>
+#include <regex>
+#include <utility>
 
-// libllama exports this, but declares it in a header that is not installed.
-struct DeviceBytes {
-    size_t model, context, compute;
-};
-std::map<ggml_backend_buffer_type_t, DeviceBytes> llama_get_memory_breakdown(const llama_context*);
+#include "llama_gpu.hpp"
 
 namespace {
 
-void report(llama_model* model, const llama_context_params& settings) {
-    const llama_context* context = llama_init_from_model(model, settings);
-    if (context == nullptr) {
-        std::cout << "refused" << std::endl;
-        return;
+using Json = nlohmann::ordered_json;
+
+Json flags() {
+    Json all = Json::object();
+    for (const llama_example program : {LLAMA_EXAMPLE_SERVER, LLAMA_EXAMPLE_CLI}) {
+        common_params params;
+        for (const common_arg& flag : common_params_parser_init(params, program).options) {
+            const int values = (flag.value_hint != nullptr ? 1 : 0) + (flag.value_hint_2 != nullptr ? 1 : 0);
+            all.emplace(flag.args.back(),
+                        Json{{"names", flag.get_args()}, {"values", values}, {"env", flag.get_env()}});
+        }
     }
-    size_t cache = 0;
-    for (const auto& device : llama_get_memory_breakdown(context)) cache += device.second.context;
-    std::cout << llama_n_ctx(context) << ' ' << cache << std::endl;
+    return all;
 }
 
-void log_errors(ggml_log_level level, const char* text, void* /*user*/) {
-    if (level == GGML_LOG_LEVEL_ERROR) std::cerr << text;
+Json tensors(const char* path) {
+    llama_model_params loading = llama_model_default_params();
+    loading.no_alloc = loading.load_mtp = true;
+    const llama_model* model = llama_model_init_from_user(
+        gguf_init_from_file(path, {true, nullptr}), [](auto...) {}, nullptr, loading);
+    if (model == nullptr) return nullptr;
+    Json all = Json::object();
+    for (const auto& [name, tensor] : llama_internal_get_tensor_map(model)) {
+        all[name] = std::vector<int64_t>(tensor->ne, tensor->ne + ggml_n_dims(tensor));
+    }
+    return all;
 }
 
-void fill_with_zeros(ggml_tensor* tensor, void* /*user*/) { std::memset(tensor->data, 0, ggml_nbytes(tensor)); }
+// A dry run reports only in its log: a line that names a tensor ends with its new type in brackets, if it has one.
+Json quantize(const char* path, llama_ftype mix, bool with_importance) {
+    static std::string log;
+    llama_log_set([](ggml_log_level /*level*/, const char* text, void* /*user*/) { log += text; }, nullptr);
+    const float weight = 1;
+    const llama_model_imatrix_data importance[] = {{"any", &weight, 1}, {}};
+    llama_model_quantize_params params = llama_model_quantize_default_params();
+    params.ftype = mix;
+    params.dry_run = params.allow_requantize = true;
+    params.imatrix = with_importance ? importance : nullptr;
+    if (llama_model_quantize(path, "/dev/null", &params) != 0) return nullptr;
+    Json types = Json::object();
+    const std::regex changed(R"(\] (\S+) +- \[.*-> .*\((\w+)\))");
+    for (std::sregex_iterator line(log.begin(), log.end(), changed), end; line != end; ++line) {
+        types[(*line)[1].str()] = (*line)[2].str();
+    }
+    return types;
+}
+
+// What tools/server does to the parsed flags before it loads anything.
+void apply_server_defaults(common_params& params) {
+    if (params.embedding) params.n_batch = std::min(params.n_batch, params.n_ubatch);
+    if (params.n_parallel < 0) {
+        params.n_parallel = 4;
+        params.kv_unified = true;
+    }
+    if (params.kv_unified_per_slot > 0 && params.n_ctx == 0)
+        params.n_ctx = params.n_parallel * params.kv_unified_per_slot;
+    const auto outputs = common_speculative_get_output_limits(params.n_batch, params.n_parallel,
+                                                              common_speculative_n_max(&params.speculative));
+    params.n_outputs_max = params.embedding ? params.n_batch : outputs.total;
+    params.n_outputs_max_per_seq = params.embedding ? 1 : outputs.per_seq;
+}
+
+// One entry for the host, and then one for each GPU.
+struct Totals {
+    std::vector<size_t> weights = std::vector<size_t>(1 + simulated::gpus.size());
+    std::vector<size_t> cache = weights;
+    std::vector<size_t> compute = weights;
+
+    static size_t index_of(ggml_backend_buffer_type_t type) {
+        for (size_t i = 0; i < simulated::gpus.size(); ++i) {
+            if (type == &simulated::gpus[i].memory) return 1 + i;
+        }
+        return 0;
+    }
+
+    void add(const llama_context* context, bool with_weights) {
+        bool by_tensor = false;
+        for (const auto& [type, bytes] : llama_get_memory_breakdown(context)) {
+            if (ggml_backend_buft_is_meta(type)) {
+                by_tensor = true;
+                for (size_t i = 1; i < compute.size(); ++i) compute[i] += bytes.compute;
+                continue;
+            }
+            if (with_weights) weights[index_of(type)] += bytes.model;
+            compute[index_of(type)] += bytes.context + bytes.compute;
+        }
+        for (const auto& [tensor, placed] : std::exchange(simulated::cache_tensors, {})) {
+            if (ggml_backend_buft_is_meta(placed.where)) continue;
+            cache[index_of(placed.where)] += placed.size;
+            if (!by_tensor || index_of(placed.where) == 0) compute[index_of(placed.where)] -= placed.size;
+        }
+    }
+};
+
+Json serve(common_params& params) {
+    apply_server_defaults(params);
+    const bool by_tensor = params.split_mode == LLAMA_SPLIT_MODE_TENSOR;
+    params.no_alloc = !by_tensor;
+    params.load_mode = LLAMA_LOAD_MODE_NONE;
+    llama_model_params loading = common_model_params_to_llama(params);
+    llama_context_params settings = common_context_params_to_llama(params);
+    common_fit_apply(params, loading, settings);
+    llama_model* model = common_model_load(params.model.get_paths(), loading);
+    if (model == nullptr) return "refused";
+    Totals totals;
+    // libllama's own account has one device for all the GPUs of a split by tensor, so that model is really loaded.
+    for (size_t i = 0; by_tensor && i < simulated::gpus.size(); ++i)
+        totals.weights[1 + i] = simulated::gpus[i].allocated;
+    simulated::cache_tensors.clear();
+    llama_context* context = llama_init_from_model(model, settings);
+    if (context == nullptr) return "refused";
+    totals.add(context, true);
+    common_params draft_params = common_base_params_to_speculative(params);
+    if (params.speculative.has_dft() || loading.load_mtp) {
+        const common_speculative_init_result_ptr draft =
+            common_speculative_init_from_params(draft_params, model, context);
+        if (draft->context() == nullptr) return "refused";
+        totals.add(draft->context(), draft->model() != nullptr);
+    }
+    return {{"n_ctx", llama_n_ctx(context)},
+            {"weights", totals.weights},
+            {"cache", totals.cache},
+            {"compute", totals.compute}};
+}
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    if (argc < 2) return 2;
-    llama_log_set(log_errors, nullptr);
-    ggml_set_abort_callback([](const char* message) {
-        std::cout << message << ' ' << std::flush;
-        _exit(1);
+    const std::string command = argc > 1 ? argv[1] : "";
+    llama_log_set(
+        [](ggml_log_level level, const char* text, void* /*user*/) {
+            if (level == GGML_LOG_LEVEL_ERROR) std::cerr << text;
+        },
+        nullptr);
+    ggml_set_abort_callback([](const char* message) {  // its own would wait for a debugger's backtrace
+        std::cerr << message << std::endl;
+        std::_Exit(1);
     });
-    llama_backend_init();
-    llama_model_params loading = llama_model_default_params();
-    loading.use_extra_bufts = false;
-    gguf_context* metadata = gguf_init_from_file(argv[1], {true, nullptr});
-    llama_model* model = llama_model_init_from_user(metadata, fill_with_zeros, nullptr, loading);
-    if (model == nullptr) return 1;
-    if (argc > 2) llama_model_save_to_file(model, argv[2]);
-
-    llama_context_params s = llama_context_default_params();
-    int flash = 0;
-    int keys = 0;
-    int values = 0;
-    while (std::cin >> s.n_ctx >> s.n_batch >> s.n_ubatch >> s.n_seq_max >> s.kv_unified >> s.swa_full >> flash >>
-           keys >> values) {
-        s.flash_attn_type = flash != 0 ? LLAMA_FLASH_ATTN_TYPE_ENABLED : LLAMA_FLASH_ATTN_TYPE_DISABLED;
-        s.type_k = static_cast<ggml_type>(keys);
-        s.type_v = static_cast<ggml_type>(values);
-        if (fork() == 0) {  // some settings abort inside ggml
-            report(model, s);
-            _exit(0);
-        }
-        int status = 0;
-        wait(&status);
-        if (status != 0) std::cout << "aborted" << std::endl;
+    Json answer;
+    if (command == "flags") {
+        answer = flags();
+    } else if (command == "tensors" && argc == 3) {
+        answer = tensors(argv[2]);
+    } else if (command == "quantize" && argc > 3) {
+        answer = quantize(argv[2], static_cast<llama_ftype>(std::stoi(argv[3])), argc > 4);
+    } else if (command == "serve" && argc > 3) {
+        for (const size_t mebibytes : string_split<size_t>(argv[2], ',')) simulated::add_gpu(mebibytes << 20U);
+        ggml_backend_cpu_buffer_type()->iface.get_alloc_size = simulated::plain_size;
+        common_params params;
+        answer = common_params_parse(argc - 2, argv + 2, params, LLAMA_EXAMPLE_SERVER) ? serve(params) : "refused";
+    } else {
+        return 2;
     }
+    std::cout << answer << std::endl;
+    std::_Exit(0);  // nothing was freed, and nothing needs to be
 }

@@ -23,9 +23,9 @@ class LlamaCpp(Case):
         self.assertEqual([d["cache_bytes"] for d in short["devices"]], [176_160_768, 77_594_624, 12_582_912])
 
     def test_what_is_not_modelled_is_refused_by_name(self):
-        for flags, words in [("--model-draft d.gguf", "--model-draft"), ("--lora a.gguf", "--lora"), ("-xyz", "-xyz"),
-                             ("-hf a/b", "-m"), ("-hxy", "-hxy"),
-                             ("-sm row", "'row'"), ("-fa maybe", "'maybe'"), ("-ctk fp8", "q8_0"),
+        for flags, words in [("--rpc a:1 -dr b", "--rpc, -dr"), ("--lora a.gguf", "a.gguf"), ("-xyz", "-xyz"),
+                             ("-hxy", "-hxy"),
+                             ("-sm rows", "'rows'"), ("-fa maybe", "'maybe'"), ("-ctk fp8", "q8_0"),
                              ("--weights awq", "GGUF mixes"), ("-ts 1,1 --gpu l4", "more shares")]:
             self.refused(f"llama.cpp -m phi-4 {flags}", words)
 

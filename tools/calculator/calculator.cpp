@@ -25,6 +25,7 @@ constexpr Command commands[] = {
     {"transformers", run_transformers},
     {"llama.cpp", run_llama_cpp},
     {"llama-server", run_llama_cpp, program},
+    {"llama-cli", run_llama_cli, program},
     {"vllm", run_vllm, program},
     {"vllm.entrypoints.openai.api_server", run_vllm},
     {"vllm.entrypoints.api_server", run_vllm},

@@ -8,6 +8,7 @@ namespace calculator {
 Reply run_generic(const Words& words, const Host& host);
 Reply run_transformers(const Words& words, const Host& host);
 Reply run_llama_cpp(const Words& words, const Host& host);
+Reply run_llama_cli(const Words& words, const Host& host);
 Reply run_vllm(const Words& words, const Host& host);
 Reply run_shortlist(const Words& words, const Host& host);
 Reply run_compare(const Words& words, const Host& host);

@@ -1,6 +1,7 @@
 // The model that a command line names.
 #pragma once
 
+#include <kvsize/engines/llama_cpp/settings.hpp>
 #include <kvsize/io/model_file.hpp>
 #include <optional>
 #include <string>
@@ -13,8 +14,8 @@ namespace calculator {
 struct Source {
     std::string name;  // safe to show
     ModelFile file;
-    std::optional<WeightFormat> assumed = {};  // the format of the weights, where that is not the files'
-    std::optional<Bytes> projector = {};       // the one that comes with a model of llama.cpp's -hf
+    std::optional<WeightFormat> assumed = {};            // the format of the weights, where that is not the files'
+    std::optional<llama_cpp::Projector> projector = {};  // the one that comes with a model of llama.cpp's -hf
 
     Checkpoint checkpoint() const;
 

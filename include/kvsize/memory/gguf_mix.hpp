@@ -1,9 +1,9 @@
-// llama.cpp's quantization mixes: which block type llama-quantize gives each tensor, without an importance matrix.
+// llama.cpp's quantization mixes: which block type llama-quantize gives each tensor. A mix that needs an
+// importance matrix is described with one, and the others without.
 #pragma once
 
 #include <cstdint>
 
-#include "kvsize/model/model_tensors.hpp"
 #include "kvsize/precision.hpp"
 
 namespace kvsize {
@@ -18,7 +18,10 @@ enum class Favoured : std::uint8_t {
     first_four,
     first_eighth,
     first_sixteenth,
-    grouped,  // all, if four or more query heads share a KV head
+    grouped,                 // all, if four or more query heads share a KV head
+    grouped_or_mixture,      // all, if that is so or the model has four or more experts
+    first_eighth_or_spread,  // the first eighth or, with exactly eight experts, as `spread`
+    outer_eighths,
 };
 
 struct Exception {
@@ -39,7 +42,13 @@ struct Mix {
     Exception down = {};
     Precision attention_output = {};
     bool wide_output_for_eight_experts = false;
-    Precision stacked = {};  // for three-dimensional tensors, in place of every other rule
+    Precision stacked = {};  // for the experts, in place of every other rule
+    Exception gate_and_up = {};
+    Precision queries_and_keys = {};
+    Precision embedding = {};
+    Precision head = {};                  // empty: q6_K
+    bool two_bits_or_fewer = false;       // these have rules of their own for large models and for eight experts
+    bool varies_with_importance = false;  // an importance matrix would change some types
 
     constexpr Mix& with_values(const Exception& types) {
         values = types;
@@ -61,8 +70,40 @@ struct Mix {
         stacked = type;
         return *this;
     }
+    constexpr Mix& with_gate_and_up(const Exception& types) {
+        gate_and_up = types;
+        return *this;
+    }
+    constexpr Mix& with_queries_and_keys(const Precision& type) {
+        queries_and_keys = type;
+        return *this;
+    }
+    constexpr Mix& with_embedding(const Precision& type) {
+        embedding = type;
+        return *this;
+    }
+    constexpr Mix& with_head(const Precision& type) {
+        head = type;
+        return *this;
+    }
+    constexpr Mix& varying_with_importance() {
+        varies_with_importance = true;
+        return *this;
+    }
 };
 
+// The mixes of one and two bits, which raise their few important tensors to `raised`.
+constexpr Mix two_bit_mix(const char* name, const Precision& base, const Precision& raised) {
+    Mix mix{name, base};
+    mix.two_bits_or_fewer = true;
+    return mix.with_values(where(Favoured::grouped_or_mixture, q4_k).otherwise(raised))
+        .with_down(where(Favoured::first_eighth, raised))
+        .with_embedding(raised)
+        .with_head(q5_k)
+        .with_wide_output_for_eight_experts();
+}
+
+inline constexpr Mix f32{"F32", kvsize::f32};
 inline constexpr Mix f16{"F16", kvsize::f16};
 inline constexpr Mix bf16{"BF16", kvsize::bf16};
 inline constexpr Mix q8_0{"Q8_0", kvsize::q8_0};
@@ -86,11 +127,13 @@ inline constexpr Mix q4_0{"Q4_0", kvsize::q4_0};
 inline constexpr Mix iq4_nl = Mix{"IQ4_NL", kvsize::iq4_nl}
                                   .with_values(where(Favoured::grouped, q5_k))
                                   .with_down(where(Favoured::first_eighth, q5_k))
-                                  .with_wide_output_for_eight_experts();
+                                  .with_wide_output_for_eight_experts()
+                                  .varying_with_importance();
 inline constexpr Mix iq4_xs = Mix{"IQ4_XS", kvsize::iq4_xs}
                                   .with_values(where(Favoured::grouped, q5_k))
                                   .with_down(where(Favoured::first_eighth, q5_k))
-                                  .with_wide_output_for_eight_experts();
+                                  .with_wide_output_for_eight_experts()
+                                  .varying_with_importance();
 inline constexpr Mix q3_k_l =
     Mix{"Q3_K_L", q3_k}.with_values(everywhere(q5_k)).with_down(everywhere(q5_k)).with_attention_output(q5_k);
 inline constexpr Mix q3_k_m = Mix{"Q3_K_M", q3_k}
@@ -104,8 +147,43 @@ inline constexpr Mix q2_k = Mix{"Q2_K", kvsize::q2_k}
                                 .with_down(everywhere(q3_k))
                                 .with_attention_output(q3_k)
                                 .with_wide_output_for_eight_experts();
+inline constexpr Mix q2_k_s = Mix{"Q2_K_S", kvsize::q2_k}
+                                  .with_values(where(Favoured::grouped, q4_k))
+                                  .with_down(where(Favoured::first_eighth, q4_k));
+inline constexpr Mix iq3_m = Mix{"IQ3_M", kvsize::iq3_s}
+                                 .with_values(everywhere(q4_k))
+                                 .with_down(where(Favoured::first_eighth_or_spread, q4_k))
+                                 .with_attention_output(q4_k)
+                                 .with_wide_output_for_eight_experts();
+inline constexpr Mix iq3_s =
+    Mix{"IQ3_S", kvsize::iq3_s}.with_values(where(Favoured::grouped, q4_k)).with_wide_output_for_eight_experts();
+inline constexpr Mix iq3_xs =
+    Mix{"IQ3_XS", kvsize::iq3_s}
+        .with_values(where(Favoured::grouped, q4_k))
+        .with_queries_and_keys(kvsize::iq3_xxs)
+        .with_gate_and_up(where(Favoured::outer_eighths, kvsize::iq3_s).otherwise(kvsize::iq3_xxs))
+        .with_wide_output_for_eight_experts();
+inline constexpr Mix iq3_xxs = Mix{"IQ3_XXS", kvsize::iq3_xxs}
+                                   .with_values(where(Favoured::grouped, q4_k))
+                                   .with_queries_and_keys(kvsize::iq2_s)
+                                   .with_attention_output(kvsize::iq3_s)
+                                   .with_embedding(kvsize::iq3_s)
+                                   .with_head(q5_k)
+                                   .with_wide_output_for_eight_experts()
+                                   .varying_with_importance();
+inline constexpr Mix iq2_m = two_bit_mix("IQ2_M", kvsize::iq2_s, kvsize::iq3_s).with_attention_output(kvsize::iq3_s);
+inline constexpr Mix iq2_s = two_bit_mix("IQ2_S", kvsize::iq2_xs, kvsize::iq3_s).with_attention_output(kvsize::iq3_s);
+inline constexpr Mix iq2_xs = two_bit_mix("IQ2_XS", kvsize::iq2_xs, kvsize::q2_k);
+inline constexpr Mix iq2_xxs = two_bit_mix("IQ2_XXS", kvsize::iq2_xxs, kvsize::q2_k);
+inline constexpr Mix iq1_m = two_bit_mix("IQ1_M", kvsize::iq1_m, kvsize::q2_k).with_attention_output(kvsize::iq2_xxs);
+inline constexpr Mix iq1_s = two_bit_mix("IQ1_S", kvsize::iq1_s, kvsize::q2_k).with_attention_output(kvsize::iq2_xxs);
+inline constexpr Mix tq2_0 = Mix{"TQ2_0", kvsize::tq2_0}.with_embedding(q4_k);
+inline constexpr Mix tq1_0 = Mix{"TQ1_0", kvsize::tq1_0}.with_embedding(q4_k);
+inline constexpr Mix q2_0 = Mix{"Q2_0", kvsize::q2_0}.with_embedding(q4_k);
+inline constexpr Mix q1_0{"Q1_0", kvsize::q1_0};
 inline constexpr Mix mxfp4_moe = Mix{"MXFP4_MOE", kvsize::q8_0}.with_stacked(mxfp4);
 
+using F32 = Constant<f32>;
 using F16 = Constant<f16>;
 using BF16 = Constant<bf16>;
 using Q8_0 = Constant<q8_0>;
@@ -124,127 +202,24 @@ using Q3_K_L = Constant<q3_k_l>;
 using Q3_K_M = Constant<q3_k_m>;
 using Q3_K_S = Constant<q3_k_s>;
 using Q2_K = Constant<q2_k>;
+using Q2_K_S = Constant<q2_k_s>;
+using IQ3_M = Constant<iq3_m>;
+using IQ3_S = Constant<iq3_s>;
+using IQ3_XS = Constant<iq3_xs>;
+using IQ3_XXS = Constant<iq3_xxs>;
+using IQ2_M = Constant<iq2_m>;
+using IQ2_S = Constant<iq2_s>;
+using IQ2_XS = Constant<iq2_xs>;
+using IQ2_XXS = Constant<iq2_xxs>;
+using IQ1_M = Constant<iq1_m>;
+using IQ1_S = Constant<iq1_s>;
+using TQ2_0 = Constant<tq2_0>;
+using TQ1_0 = Constant<tq1_0>;
+using Q2_0 = Constant<q2_0>;
+using Q1_0 = Constant<q1_0>;
 using MXFP4_MOE = Constant<mxfp4_moe>;
 
 }  // namespace gguf
 
-namespace detail {
-
-// llama-quantize has other rules throughout for Falcon.
-constexpr bool has_mixes_of_its_own(const ModelInfo& model) { return model.is_family("falcon"); }
-
-// The models that llama.cpp types as 70B, whose values it gives more bits. Llama 65B, which is as deep, has no groups.
-constexpr bool counts_as_70b(const ModelInfo& model, std::uint32_t blocks, std::uint32_t group_size) {
-    return blocks == 80 && (model.is_family("qwen2") || (model.is_family("llama") && group_size > 1));
-}
-
-// Applies a mix to a model's tensors, which must be given once each and in layer order.
-class Quantizer {
-public:
-    constexpr Quantizer(const ModelView& model, TensorSpan listed, const gguf::Mix& mix)
-        : model_(model), mix_(mix), blocks_(model.depth() + model.gguf_draft_layers()) {
-        // The group size is layer 0's; but gated-delta files give every layer the head counts of their attention
-        // layers.
-        std::uint32_t kind = 0;
-        while (kind + 1 < model.kind_count() && model.kind(kind).recurrent.kind == Recurrent::Kind::gated_delta) ++kind;
-        const Attention& first = model.kind(kind).attention;
-        group_size_ = first ? first.query_heads / first.kv_heads : 0;
-        for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
-            experts_ = greater(experts_, model.kind(i).mixture.experts);
-        }
-        seventy_billion_ = counts_as_70b(model, blocks_, group_size_);
-        for_each_tensor(model, listed,
-                        [this](const Tensor& tensor) { value_count_ += holds_values(tensor) ? 1U : 0U; });
-    }
-
-    constexpr Bytes bytes(const Tensor& tensor) {
-        if (!splits_by_head(tensor)) return whole_bytes(tensor);
-        const Attention& a = model_.layer(lesser(tensor.layer, model_.depth() - 1)).attention;
-        const Role role = Role::latent_up_by_head;
-        return whole_bytes({role, tensor.section, tensor.layer, a.latent_rank, a.key_dim - a.rope_dim, a.query_heads}) +
-               whole_bytes({role, tensor.section, tensor.layer, a.value_dim, a.latent_rank, a.query_heads});
-    }
-
-private:
-    // The converter splits MLA's up-projection; only files from before that have it whole.
-    static constexpr bool splits_by_head(const Tensor& t) { return t.role == Role::latent_up && t.stored == Bytes{0}; }
-
-    static constexpr bool holds_values(const Tensor& t) {
-        return t.section != Section::tower && !splits_by_head(t) &&
-               (t.role == Role::value || t.role == Role::qkv || t.role == Role::state_qkv || t.role == Role::latent_up);
-    }
-
-    constexpr Bytes whole_bytes(const Tensor& tensor) {
-        if (!is_linear(tensor.role) && !has(roles::vocabulary, tensor.role)) {
-            if (tensor.stored != Bytes{0}) return tensor.stored;
-            return (tensor.role == Role::mixing ? f16 : f32).bytes(tensor.elements());
-        }
-        return fall_back(choose(tensor), tensor.columns).bytes(tensor.columns) * tensor.rows * tensor.count;
-    }
-
-    constexpr Precision choose(const Tensor& tensor) {
-        const Role role = tensor.role;
-        if (!mix_.base.blocked()) return mix_.base;
-        if (!mix_.stacked.empty()) {
-            return is_expert_matrix(role) || role == Role::latent_up_by_head ? mix_.stacked : mix_.base;
-        }
-        if (role == Role::head || (has(roles::vocabulary, role) && model_.has(Trait::tied_embeddings))) {
-            return mix_.base == q8_0 || !mix_.base.divides(tensor.columns) ? q8_0 : q6_k;
-        }
-        if (holds_values(tensor)) {
-            const Precision type = apply(mix_.values, values_seen_++, value_count_);
-            if (experts_ == 8) return q8_0;
-            return seventy_billion_ && (type == q3_k || type == q4_k) ? q5_k : type;
-        }
-        if (role == Role::mlp_down || role == Role::shared_down || role == Role::expert_down) {
-            return apply(mix_.down, experts_ > 1 ? tensor.layer : downs_seen_++, blocks_);
-        }
-        if (role == Role::key && experts_ == 8) return q8_0;
-        if (role == Role::attention_output && experts_ == 8) {
-            return mix_.wide_output_for_eight_experts ? q5_k : mix_.base;
-        }
-        return role == Role::attention_output && !mix_.attention_output.empty() ? mix_.attention_output : mix_.base;
-    }
-
-    constexpr Precision apply(const gguf::Exception& exception, std::uint64_t i, std::uint64_t n) const {
-        if (favours(exception.favoured, i, n)) return exception.better;
-        return exception.rest.empty() ? mix_.base : exception.rest;
-    }
-
-    constexpr bool favours(gguf::Favoured favoured, std::uint64_t i, std::uint64_t n) const {
-        switch (favoured) {
-            case gguf::Favoured::none: break;
-            case gguf::Favoured::spread: return i < n / 8 || i >= 7 * n / 8 || (i - n / 8) % 3 == 2;
-            case gguf::Favoured::first_two: return i < 2;
-            case gguf::Favoured::first_four: return i < 4;
-            case gguf::Favoured::first_eighth: return i < n / 8;
-            case gguf::Favoured::first_sixteenth: return i < n / 16;
-            case gguf::Favoured::grouped: return group_size_ >= 4;
-        }
-        return false;
-    }
-
-    // A row that a 256-element block does not divide takes a 32-element type of no less quality, or else f16.
-    static constexpr Precision fall_back(const Precision& type, std::uint64_t row) {
-        if (type.divides(row)) return type;
-        if (row % 32 != 0) return f16;
-        if (type == iq4_xs) return iq4_nl;
-        if (type == q4_k) return q5_0;
-        if (type == q5_k) return q5_1;
-        return type == q6_k ? q8_0 : q4_0;
-    }
-
-    const ModelView& model_;
-    gguf::Mix mix_;
-    std::uint32_t blocks_;
-    std::uint32_t group_size_ = 0;
-    std::uint32_t experts_ = 0;
-    bool seventy_billion_ = false;
-    std::uint64_t value_count_ = 0;
-    std::uint64_t values_seen_ = 0;
-    std::uint64_t downs_seen_ = 0;
-};
-
-}  // namespace detail
 }  // namespace v0_2
 }  // namespace kvsize

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kvsize/memory/gguf_mix.hpp"
+#include "kvsize/memory/gguf_quantizer.hpp"
 #include "kvsize/memory/packing.hpp"
 #include "kvsize/memory/weights.hpp"
 #include "kvsize/model/parameters.hpp"
@@ -68,7 +68,7 @@ constexpr void weigh_by_kind(Weights& weights, const ModelView& model, TensorSpa
 constexpr void weigh_mix(Weights& weights, const ModelView& model, const gguf::Mix& mix, TensorSpan listed) {
     const bool tower_is_apart = model.tower && !model.tower.encodes_source;  // in a file of its own
     weights.complete = !model.has(Trait::unmodelled_tower) && !tower_is_apart;
-    weights.estimated = listed.size == 0 && conversion_alters_tensors(model);
+    weights.estimated = mix.varies_with_importance || (listed.size == 0 && conversion_alters_tensors(model));
     Quantizer quantizer(model, listed, mix);
     for_each_tensor(model, listed, [&](const Tensor& tensor) {
         if (tensor.section != Section::tower) weights.add(model, tensor, quantizer.bytes(tensor));

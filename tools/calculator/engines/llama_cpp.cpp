@@ -1,177 +1,79 @@
 // `kvsize llama.cpp`
 #include <algorithm>
-#include <kvsize/engines/llama_cpp/engine.hpp>
-#include <kvsize/io/gguf.hpp>
+#include <kvsize/engines/llama_cpp/companions.hpp>
+#include <memory>
 
 #include "commands.hpp"
 #include "engines/command.hpp"
-#include "engines/llama_cpp_flags.hpp"
+#include "engines/llama_cpp_devices.hpp"
+#include "engines/llama_cpp_line.hpp"
 
 namespace calculator {
 namespace {
 
-using Settings = llama_cpp::Engine::Settings;
+using llama_cpp::Engine;
+using Method = Speculation::Method;
+using Move = LlamaLine::Move;
 
-Binding on_or_off(bool& setting) {
-    return {Arity::optional, "[on|off|auto]",
-            [&setting](const Value& value) { setting = value.text == "auto" || bind::says_yes(value); }};
-}
-
-Binding cache_type(Precision& setting) {
-    const auto set = [&setting](const Value& value) {
-        setting = value.precision();
-        if (setting == fp8 || setting == int8) value.refuse("is not llama.cpp's; its 8-bit cache type is q8_0");
-    };
-    return {Arity::one, "TYPE", set, [&setting] { return bind::Shown(setting.name); }};
-}
-
-Binding gpu_layers(std::uint32_t& setting) {
-    Binding binding = bind::count(setting, {0, llama_cpp::all_layers - 1});
-    binding.value_name = "N|auto|all";
-    binding.set = [&setting, set_count = binding.set](const Value& value) {
-        if (value.text == "auto" || value.text == "-1") {
-            setting = llama_cpp::all_layers;
-        } else {
-            set_count(value.text == "all" || value.text == "-2" ? value.part("999") : value);
+std::vector<llama_cpp::Pattern> patterns_of(const std::vector<Move>& moves, const DeviceNames& names) {
+    std::vector<llama_cpp::Pattern> patterns;
+    for (const Move& move : moves) {
+        if (move.kind == Move::Kind::pattern) {
+            const std::string& text = move.pattern.text;
+            const std::size_t sign = text.find('=');
+            if (sign == std::string::npos)
+                move.pattern.refuse("is not REGEX=DEVICE; llama.cpp cuts the value at every comma");
+            patterns.push_back({text.substr(0, sign), names.one(move.pattern.part(text.substr(sign + 1)))});
+        } else if (move.layers != 0) {
+            patterns.push_back(move.kind == Move::Kind::experts ? llama_cpp::host_experts(move.layers)
+                                                                : llama_cpp::host_feed_forward(move.layers));
         }
-    };
-    return binding;
+    }
+    return patterns;
 }
 
-Binding tensor_split(llama_cpp::Offload& offload) {
-    const auto set = [&offload](Value value) {
-        std::replace(value.text.begin(), value.text.end(), '/', ',');
-        const Words shares = split(value.text, ',');
-        if (shares.size() > llama_cpp::max_gpus) value.refuse("is more than the 16 GPUs that llama.cpp takes");
-        for (std::size_t i = 0; i < llama_cpp::max_gpus; ++i) {
-            offload.split[i] = i < shares.size() ? static_cast<float>(value.part(shares[i]).real()) : 0;
-        }
-    };
-    const auto show = [&offload] {
-        std::vector<float> shares(std::begin(offload.split), std::end(offload.split));
-        while (shares.size() > 2 && shares.back() <= 0) shares.pop_back();
-        return offload.has_split() ? fmt::to_string(fmt::join(shares, ",")) : bind::Shown();
-    };
-    return {Arity::one, "A,B...", set, show};
+template <class Read>
+auto read_companion(const std::string& path, Read read) {
+    ByteSource bytes(std::filesystem::u8path(path));
+    auto loaded = read(bytes);
+    if (!loaded) throw InputError("{}: {}", path, loaded.error().message);
+    return *std::move(loaded);
 }
 
-struct LlamaCpp {
+// What the settings borrow.
+struct Borrowed {
+    std::optional<Source> draft_source;
+    std::optional<Checkpoint> draft;
+    Weights adapters;
+    std::vector<llama_cpp::Override> overrides;
+    std::vector<llama_cpp::Override> draft_overrides;
+};
+
+struct LlamaCpp : LlamaLine {
     using Engine = llama_cpp::Engine;
     static constexpr std::string_view name = "llama.cpp";
 
-    Settings settings;
-    Inputs inputs;
-    std::optional<Sequences> slots;
-    bool unified = false;
-    bool on_one_gpu = false;
-    std::uint32_t main_gpu = 0;
-
-    Syntax syntax() {
-        using Bearing = OtherFlags::Bearing;
-        llama_cpp::Offload& offload = settings.offload;
-        const auto set_slots = [this](const Value& value) {
-            slots = value.text == "-1" ? std::nullopt : std::optional(Sequences{value.count()});
-        };
-        const auto set_margin = [this](const Value& value) {
-            // With one card there is no list, so a comma groups digits.
-            const bool listed = Machine(inputs).hardware.count() > 1;
-            settings.margin = Bytes{0};
-            for (const Value& margin : listed ? value.numbers(Commas::separate) : std::vector{value}) {
-                settings.margin = std::max(settings.margin, 1_MiB * margin.count(zero_or_more));
-            }
-        };
-        const auto set_projector = [this](const Value& value) {
-            settings.projector = checked_value(load_projector_bytes(value.text));
-        };
-        const auto refuse_download = [](const Value& /*value*/) {
-            throw InputError(
-                "-hf: nothing is downloaded; give the file with -m, or a catalogue name with -m and --weights");
-        };
-        return {
-            "kvsize llama.cpp -m MODEL",
-            "What llama.cpp allocates. Paste llama-server's flags, long or short, and add --gpu. With --gpu and no "
-            "-ngl, it "
-            "finds the best offload.",
-            {{{"-m", "--model"},
-              "a GGUF file, config.json, folder or catalogue name",
-              bind::text(inputs.model, "MODEL")},
-             {{"-hf", "-hfr", "--hf-repo"},
-              "refused, since nothing is downloaded",
-              {Arity::one, "REPO", refuse_download}},
-             inputs.gpu_flag(),
-             inputs.ram_flag(),
-             inputs.weights_flag("Q4_K_M, Q8_0...: the size before a download"),
-             Flag{{"-c", "--ctx-size"},
-                  "tokens over all slots; default: as trained, or what fits",
-                  bind::count(settings.context, zero_or_more)}
-                 .chosen_by_engine(),
-             {{"-b", "--batch-size"}, "tokens in a batch", bind::count(settings.batch)},
-             {{"-ub", "--ubatch-size"}, "tokens in a micro-batch", bind::count(settings.micro_batch)},
-             {{"-np", "--parallel"}, "slots; default: 4, with a unified cache", {Arity::one, "N", set_slots}},
-             {{"-kvu", "--kv-unified"}, "the slots share one cache", bind::sets(unified)},
-             {{"-no-kvu", "--no-kv-unified"}, "each slot has its own cache", bind::sets(unified, false)},
-             {{"--swa-full"}, "give window layers the whole context", bind::sets(settings.full_windows)},
-             {{"-fa", "--flash-attn"}, "flash attention; auto counts as on", on_or_off(settings.flash_attention)},
-             {{"-ctk", "--cache-type-k"}, "the type of the cached keys", cache_type(settings.keys)},
-             {{"-ctv", "--cache-type-v"}, "the type of the cached values", cache_type(settings.values)},
-             Flag{{"-ngl", "--gpu-layers", "--n-gpu-layers"}, "layers on the GPUs", gpu_layers(offload.gpu_layers)}
-                 .chosen_by_engine(),
-             Flag{{"--n-cpu-moe", "-ncmoe"},
-                  "layers whose experts stay on the host",
-                  bind::count(offload.cpu_moe, {0, llama_cpp::all_layers - 1})}
-                 .chosen_by_engine(),
-             {{"--cpu-moe", "-cmoe"},
-              "keep all experts on the host",
-              bind::sets(offload.cpu_moe, llama_cpp::all_layers)},
-             Flag{{"-ts", "--tensor-split"}, "each GPU's share of the layers", tensor_split(offload)}
-                 .chosen_by_engine(),
-             {{"-sm", "--split-mode"},
-              "layer, or none for one GPU",
-              bind::choice(on_one_gpu, "MODE", {{"layer", false}, {"none", true}})},
-             {{"-mg", "--main-gpu"}, "the GPU that -sm none uses", bind::count(main_gpu, {0, llama_cpp::max_gpus - 1})},
-             {{"-nkvo", "--no-kv-offload"}, "keep the cache on the host", bind::sets(settings.offload_cache, false)},
-             {{"-kvo", "--kv-offload"}, "keep the cache with its layers", bind::sets(settings.offload_cache)},
-             {{"--no-mmap"}, "read the weights, and do not map them", bind::sets(settings.mmap, false)},
-             {{"--mmap"}, "map the weights", bind::sets(settings.mmap)},
-             {{"-lm", "--load-mode"},
-              "how the weights are loaded",
-              bind::choice(settings.mmap, "MODE",
-                           {{"auto", true},
-                            {"mmap", true},
-                            {"mmap+mlock", true},
-                            {"none", false},
-                            {"mlock", false},
-                            {"dio", false}})},
-             {{"-mm", "--mmproj"}, "a multimodal projector", {Arity::one, "FILE", set_projector}},
-             {{"--no-mmproj-offload"}, "keep the projector on the host", bind::sets(settings.offload_projector, false)},
-             {{"--mmproj-offload"}, "keep the projector on the first GPU", bind::sets(settings.offload_projector)},
-             {{"-fit", "--fit"}, "choose an unset context and placement to fit", on_or_off(settings.fit)},
-             {{"-fitt", "--fit-target"},
-              "the margin that --fit keeps on each GPU; default: 1024",
-              {Arity::one, "MiB[,...]", set_margin}},
-             inputs.family_flag(),
-             inputs.json_flag()},
-            "Examples:\n"
-            "  kvsize llama.cpp -m model.gguf --gpu 12GB\n"
-            "  kvsize llama.cpp -m qwen3-30b-a3b --weights Q4_K_M -c 32768 --gpu rtx-4080\n"
-            "  kvsize llama.cpp -m model.gguf -c 16384 -ngl 99 -ts 3,1 -ctk q8_0 --port 8080",
-            {{Bearing::none, Arity::none, llama_cpp_flags::switches},
-             {Bearing::none, Arity::one, llama_cpp_flags::options},
-             {Bearing::not_modelled, Arity::optional, llama_cpp_flags::not_modelled}}};
-    }
+    std::shared_ptr<Borrowed> borrowed;
 
     Source open(const Parsed& parsed, const Host& host) {
-        if (slots) {  // the automatic count brings the unified cache with it
-            settings.slots = *slots;
-            settings.unified = unified;
-        }
-        if (on_one_gpu && Machine(inputs).hardware.count() > 1) settings.offload.devices.add(main_gpu);
-        if (!inputs.model) throw InputError("name a model with -m");
+        if (!inputs.model && !inputs.hub_model) throw InputError("name a model with -m or -hf");
+        if (projector) inputs.finds_projector = false;
         inputs.prefer_gguf = true;
         Source source = open_architecture(inputs, parsed, host);
         if (inputs.weights && source.checkpoint().format.kind == WeightFormat::Kind::packed) {
             throw InputError("--weights: llama.cpp loads GGUF mixes, such as Q4_K_M");
         }
+        if (trained_context != Tokens{0}) source.file.model.context = trained_context;
+        borrowed = std::make_shared<Borrowed>();
+        const std::uint32_t cards = Machine(inputs).hardware.count();
+        const DeviceNames names(cards, visible_gpus);
+        settle_slots();
+        settle_margins(cards);
+        settle_devices(names, cards);
+        settle_projector(names, source.projector);
+        move_tensors(source, place, names, load_adapters(source.file.model), settings.offload, borrowed->overrides);
+        open_draft(names, host);
+        settle_speculation(source.file.model);
         return source;
     }
 
@@ -189,6 +91,7 @@ struct LlamaCpp {
             {"n_ctx", "", value_of(a.context)},
             {"output_bytes", "Output buffer", a.output},
             {"compute_bytes", "Compute buffers", a.compute, true},
+            {"runtime_bytes", "", a.gpus[0].runtime},
             {"shortfall_bytes", "", subject.hardware.count() != 0 ? Figure::Number(a.shortfall) : Figure::Number()}};
         if (settings.projector != Bytes{0}) report.weights.complete = report.weights.known;
         if (!inputs.weights && report.weight_format != report.source.file.format) {
@@ -196,14 +99,150 @@ struct LlamaCpp {
                 fmt::format("The weights are those of a {} GGUF; --weights Q4_K_M, say, sizes a quantized one.",
                             report.weight_format));
         }
-        if (answer.settings.placed_by_fit)
+        if (answer.settings.placed_by_fit) {
             report.notes.push_back(
                 fmt::format("--fit keeps a margin of {} free on each card (-fitt).", settings.margin));
+        }
+        if (a.on_disk != Bytes{0}) {
+            report.notes.push_back(fmt::format("{} of per-layer embeddings stay on disk (--lazy-mode).", a.on_disk));
+        }
+        describe_host_caches(report, checked_value(llama_cpp::host_caches(subject.target.model, answer.settings)));
+    }
+
+private:
+    void settle_slots() {
+        if (slots) {  // the automatic count brings the unified cache with it
+            settings.slots = *slots;
+            settings.unified = unified;
+        }
+        if (settings.context == Tokens{0} && settings.least_fitted_context != any_length) {
+            settings.context = slot_limit * value_of(settings.slots);
+        }
+    }
+
+    void settle_margins(std::uint32_t cards) {
+        if (!margins) return;
+        // With one card there is no list, so a comma groups digits.
+        const std::vector<Value> list = cards > 1 ? margins->numbers(Commas::separate) : std::vector{*margins};
+        Bytes each[llama_cpp::max_gpus];
+        for (std::size_t i = 0; i < llama_cpp::max_gpus; ++i) {
+            each[i] = i < list.size() || list.size() == 1 ? 1_MiB * list[i % list.size()].count(zero_or_more)
+                                                          : settings.margin;
+        }
+        settings.margin = *std::min_element(each, each + std::clamp(cards, 1U, llama_cpp::max_gpus));
+        for (std::size_t i = 0; i < llama_cpp::max_gpus; ++i) settings.extra_margin[i] = each[i] - settings.margin;
+    }
+
+    void settle_devices(const DeviceNames& names, std::uint32_t cards) {
+        llama_cpp::Devices& devices = settings.offload.devices = names.list(place.devices);
+        const std::uint32_t count = devices.given ? devices.count : cards;
+        if (!on_one_gpu || count == 0) return;
+        if (main_gpu >= count) throw InputError("--main-gpu {}: there are only {}", main_gpu, counted(count, "GPU"));
+        if (count > 1) devices = llama_cpp::Devices{}.add(devices.given ? devices.gpus[main_gpu] : main_gpu);
+    }
+
+    void settle_projector(const DeviceNames& names, std::optional<llama_cpp::Projector> file) {
+        const auto read = [this](ByteSource& bytes) { return llama_cpp::read_projector(bytes, most_image_tokens); };
+        if (projector) file = read_companion(*projector, read);
+        if (!file) return;
+        settings.projector = file->weights;
+        settings.encoder = file->encoder;
+        settings.projector_device = names.list(projector_device ? projector_device : place.devices);
+    }
+
+    std::vector<llama_cpp::NamedTensor> load_adapters(const Model& model) {
+        std::vector<llama_cpp::NamedTensor> tensors;
+        for (const std::string& path : adapters) {
+            const llama_cpp::Adapter adapter = read_companion(path, llama_cpp::read_adapter);
+            if (!llama_cpp::add_adapter(borrowed->adapters, model, adapter)) settings.adapters.suit_the_model = false;
+            settings.adapters.weights = &borrowed->adapters;
+            tensors.insert(tensors.end(), adapter.tensors.begin(), adapter.tensors.end());
+        }
+        return tensors;
+    }
+
+    // Experts alone need no patterns. Among other moves they become patterns too, since the order then counts.
+    static void move_tensors(const Source& source, const Place& where, const DeviceNames& names,
+                             std::vector<llama_cpp::NamedTensor> tensors, llama_cpp::Offload& offload,
+                             std::vector<llama_cpp::Override>& overrides) {
+        const auto of_experts = [](const Move& move) { return move.kind == Move::Kind::experts; };
+        Checkpoint checkpoint = source.checkpoint();
+        if (std::all_of(where.moves.begin(), where.moves.end(), of_experts) || checkpoint.weights == nullptr) return;
+        Bytes stored = checkpoint.weights->stored();
+        if (const Conversion conversion = Engine::conversion(checkpoint, {}); conversion.happens) {
+            checkpoint.format = conversion.format;
+            stored = checked_value(source.file.weigh(conversion.format)).stored();
+        }
+        const std::vector<llama_cpp::NamedTensor> own = llama_cpp::named_tensors(checkpoint, source.file.gguf_names);
+        tensors.insert(tensors.end(), own.begin(), own.end());
+        overrides = checked_value(llama_cpp::find_overrides(tensors, patterns_of(where.moves, names)));
+        offload.cpu_moe = 0;
+        offload.overrides = {true, overrides.data(), overrides.size(), stored};
+    }
+
+    // A draft that is not a GGUF file is taken to be quantized as the target is.
+    void open_draft(const DeviceNames& names, const Host& host) {
+        if (!draft) return;
+        Inputs own;
+        own.prefer_gguf = true;
+        Source& source = borrowed->draft_source.emplace(open_model(*draft, own, host));
+        source.require_architecture();
+        if (source.file.gguf_tensors.empty() && !source.file.model.has(Trait::cache_only)) {
+            const WeightFormat asked = Value{"--weights", inputs.weights.value_or("F16")}.weight_format().format;
+            source.use_format({"", asked.kind == WeightFormat::Kind::mix ? asked : gguf::f16});
+        }
+        settings.draft.checkpoint = &borrowed->draft.emplace(source.checkpoint());
+        if (draft_place.devices) settings.draft.offload.devices = names.list(draft_place.devices);
+        move_tensors(source, draft_place, names, {}, settings.draft.offload, borrowed->draft_overrides);
+    }
+
+    void settle_speculation(const Model& target) {
+        Speculation& speculation = settings.speculation;
+        for (const Value& type : speculation_types) {
+            const Speculation one = speculation_named(type);
+            if (one.method == Method::ngram) settings.ngram_tokens = std::max(settings.ngram_tokens, one.tokens);
+            if (one && (!speculation || one.method != Method::ngram)) speculation = one;
+        }
+        const Checkpoint* checkpoint = settings.draft.checkpoint;
+        if (checkpoint == nullptr) {
+            if (speculation.needs_draft_checkpoint()) throw InputError("--spec-type: name the draft with -md");
+            return;
+        }
+        if (speculation_types.empty() && checkpoint->model.gguf_draft_layers() != 0)
+            speculation = {Method::mtp, draft_tokens};
+        if (!llama_cpp::keeps_draft(target, settings)) {
+            inputs.notes.emplace_back(
+                speculation ? "The draft is loaded and then freed, since its vocabulary is not the target's."
+                            : "The draft is loaded and then freed; --spec-type draft-simple would use it.");
+        }
+    }
+
+    static void describe_host_caches(Report& report, const llama_cpp::HostCaches& caches) {
+        const bool limited = caches.prompts != too_large;
+        report.figures.push_back({"checkpoint_bytes", "", caches.checkpoints});
+        report.figures.push_back(
+            {"host_cache_tokens", "", limited ? Figure::Number(value_of(caches.prompt_tokens)) : Figure::Number()});
+        Words parts;
+        if (caches.checkpoints != Bytes{0})
+            parts.push_back(fmt::format("{} of checkpoints (-ctxcp)", caches.checkpoints));
+        if (caches.prompts != Bytes{0}) {
+            parts.push_back(limited ? fmt::format("{} of prompts (-cram)", caches.prompts)
+                                    : "any number of prompts (-cram)");
+        }
+        if (!parts.empty())
+            report.notes.push_back(
+                fmt::format("As it serves, the host also keeps up to {}.", fmt::join(parts, " and ")));
     }
 };
 
 }  // namespace
 
 Reply run_llama_cpp(const Words& words, const Host& host) { return run_engine<LlamaCpp>(words, host); }
+
+Reply run_llama_cli(const Words& words, const Host& host) {
+    Words with_one_slot = {"-np", "1"};
+    with_one_slot.insert(with_one_slot.end(), words.begin(), words.end());
+    return run_llama_cpp(with_one_slot, host);
+}
 
 }  // namespace calculator

@@ -39,7 +39,7 @@ std::optional<Meaning> meaning_of(const Syntax& syntax, const std::string& name)
     std::optional<Meaning> exact;
     std::vector<Meaning> longer;
     for_each_name(syntax, [&](const Meaning& known) {
-        if (!exact && known.name == (known.row ? name : whole_flag)) exact = known;
+        if (!exact && (known.name == name || (!known.row && known.name == whole_flag))) exact = known;
         const bool same_row = known.row && !longer.empty() && longer.back().row == known.row;
         if (syntax.abbreviations && starts_with(name, "--") && starts_with(known.name, name) && !same_row)
             longer.push_back(known);

@@ -1,6 +1,7 @@
 #include "hub/find.hpp"
 
 #include <algorithm>
+#include <kvsize/engines/llama_cpp/companions.hpp>
 #include <kvsize/io.hpp>
 
 #include "hub/local_stores.hpp"
@@ -28,7 +29,7 @@ Source open_gguf(const Wanted& wanted, const Shelf& shelf, const std::string& fi
     const auto is_foreign = [&](const Files::Entry& entry) { return !starts_with(entry.name, prefix); };
     entries.erase(std::remove_if(entries.begin(), entries.end(), is_foreign), entries.end());
     if (const std::string projector = choose_projector(entries, file); !projector.empty()) {
-        source.projector = checked_value(load_projector_bytes(*shelf.files, projector));
+        source.projector = checked_value(llama_cpp::load_projector(*shelf.files, projector));
         source.file.weight_notes.push_back(fmt::format("-hf also loads {}, unless --no-mmproj is given.", projector));
         shelf.keep();
     }

@@ -35,7 +35,20 @@ struct HostCaches {
     Tokens prompt_tokens{};  // what that holds, as one sequence with no checkpoints; 0 if tokens cost nothing
 };
 
+// A draft model that nothing uses, or whose vocabulary is not the target's, is freed as soon as it has loaded.
+constexpr bool keeps_draft(const ModelInfo& target, const Settings& settings) {
+    const Speculation& speculation = settings.speculation;
+    const Checkpoint* draft = settings.draft.checkpoint;
+    if (!speculation || draft == nullptr) return speculation.method == Speculation::Method::mtp;
+    if (speculation.method != Speculation::Method::draft_model) return true;
+    return detail::greater(target.vocab, draft->model.vocab) - detail::lesser(target.vocab, draft->model.vocab) <= 128;
+}
+
 namespace detail {
+
+constexpr bool has_experts(const ModelView& model) {
+    return model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; });
+}
 
 constexpr Error check_devices(const Devices& devices, const Gpus& gpus) {
     if (devices.count > max_gpus) return errors::more_than_16_gpus();
@@ -56,15 +69,6 @@ constexpr Error check_placement(const ModelView& model, const Gpus& gpus, const 
         if (device != on_host && device >= gpus.count) return errors::device_is_not_among_the_gpus();
     }
     return check_devices(offload.devices, gpus);
-}
-
-// A draft model that nothing uses, or whose vocabulary is not the target's, is freed as soon as it has loaded.
-constexpr bool keeps_draft(const ModelInfo& target, const Settings& settings) {
-    const Speculation& speculation = settings.speculation;
-    const Checkpoint* draft = settings.draft.checkpoint;
-    if (!speculation || draft == nullptr) return speculation.method == Speculation::Method::mtp;
-    if (speculation.method != Speculation::Method::draft_model) return true;
-    return greater(target.vocab, draft->model.vocab) - lesser(target.vocab, draft->model.vocab) <= 128;
 }
 
 // A model, its weights, and all that llama-server is told.
@@ -163,7 +167,7 @@ private:
 
     constexpr void add_expert_cache(const Placement& placement) {
         if (settings_.expert_cache == Bytes{0}) return;
-        const bool experts = launch_.model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; });
+        const bool experts = has_experts(launch_.model);
         if (!experts || placement.count == 0 || placement.by_tensor) {
             refuse("a cache of experts needs a model that has them, and GPUs that are split by layer");
         }

@@ -60,16 +60,11 @@ public:
         return model.depth() + (part == Part::trunk ? 0 : model.gguf_draft_layers());
     }
 
-    // An MTP layer is like the last attention layer or, in a family with windows, like the last windowed one.
+    // An MTP layer with MLA attends to everything, and so has no index.
     constexpr Layer draft_layer() const {
-        Layer found = model.layer(model.depth() - 1);
-        for (std::uint32_t i = 0; i < model.depth(); ++i) {
-            const Layer& layer = model.layer(i);
-            if (layer.attention && (windowed(layer) || !windowed(found))) found = layer;
-        }
-        if (found.attention.kind != Attention::Kind::heads) found.indexer = {};
-        found.compression = 0;
-        return found;
+        Layer layer = kvsize::draft_layer(model);
+        if (layer.attention.kind != Attention::Kind::heads) layer.indexer = {};
+        return layer;
     }
 
     // The layer's attention as llama.cpp caches it.

@@ -12,11 +12,6 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace llama_cpp {
 
-struct Projector {
-    Bytes weights{};
-    ImageEncoder encoder;
-};
-
 struct Adapter {
     std::string family;                // of the model that it is for; empty if kvsize does not know it
     std::vector<NamedTensor> tensors;  // under the names of those that they adapt
@@ -79,6 +74,12 @@ inline Loaded<Projector> read_projector(ByteSource& source, std::uint32_t most_i
         encoder.most_patches = saturating_multiply(most, merge * merge);
     }
     return Projector{*weights, encoder};
+}
+
+inline Loaded<Projector> load_projector(Files& files, const std::string& name) {
+    const Loaded<kvsize::detail::Listing> listing = kvsize::detail::Listing::of(files);
+    if (!listing) return listing.error();
+    return listing->read(name, [](ByteSource& source) { return read_projector(source); });
 }
 
 inline Loaded<Adapter> read_adapter(ByteSource& source) {

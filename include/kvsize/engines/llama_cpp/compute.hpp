@@ -24,6 +24,7 @@ constexpr Estimate runtime_on(Maker maker) {
 // What one device does for a context.
 struct Work {
     bool layers = false;
+    bool attention = false;  // in one of its layers
     bool head = false;
     bool first = false;       // it receives the embedded batch
     bool pipelined = false;   // it keeps its inputs once for each micro-batch in flight
@@ -58,14 +59,16 @@ public:
         const Bytes copy = maker == Maker::apple ? whole_f16_copy_ : maker == Maker::intel ? Bytes{0} : f16_copy_;
         Bytes block = work.head ? logits() + (outputs_ >= 32 ? work.host_head : Bytes{0}) : Bytes{0};
         if (work.layers) {
-            const Bytes attention = attention_ + copy + (work.host_cache ? largest_cache_ : Bytes{0});
+            const Bytes attention =
+                work.attention ? attention_ + copy + (work.host_cache ? largest_cache_ : Bytes{0}) : Bytes{0};
             // A matrix that is copied from the host often cannot reuse the hole that the last one left.
             const Bytes matrices =
                 Estimate{work.host_matrix, work.host_matrix * 1.5, work.host_matrix * 2.5}.at(context_.settings.bound);
             const Bytes borrowing = matrices == Bytes{0} ? Bytes{0} : matrices + beside_matrix_;
             block = greater(greater(block, borrowing), greater(attention, greater(feed_forward_, scan_)));
         }
-        const Bytes inputs = work.layers ? masks_ + carried_ + work.borrowed_caches : Bytes{0};
+        const Bytes inputs =
+            (work.attention ? masks_ : Bytes{0}) + (work.layers ? carried_ + work.borrowed_caches : Bytes{0});
         if (!work.pipelined) return inputs + residual_ * 4 + block;
         return (inputs + residual_ * (work.first ? 3 : 2)) * micro_batches_in_flight + residual_ * 3 + block;
     }

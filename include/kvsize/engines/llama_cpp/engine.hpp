@@ -13,9 +13,13 @@ namespace llama_cpp {
 struct Engine {
     struct Settings : llama_cpp::Settings {
         Offload offload;
-        Bytes margin = 1_GiB;        // --fit-target
-        bool placed_by_fit = false;  // set by resolve
-        bool stays_on_gpus = false;  // --fit may choose the split, but may leave nothing on the host
+        Bytes margin = 1_GiB;  // --fit-target, as in Gpus
+        Bytes extra_margin[max_gpus] = {};
+        const char* rejection = nullptr;  // why llama-server would stop before it loads anything
+
+        // Set by resolve.
+        bool placed_by_fit = false;
+        bool stays_on_gpus = false;  // --fit left nothing on the host, and a longer context must not either
 
         constexpr Settings(Tokens tokens = {}) { context = tokens; }
     };
@@ -30,24 +34,31 @@ struct Engine {
         if (format.kind == WeightFormat::Kind::packed && format.packing == packings::mxfp4) {
             return Conversion(gguf::mxfp4_moe);
         }
-        return Conversion(format.plain == f32 ? gguf::Mix{"F32", f32} : gguf::f16);
+        return Conversion(format.plain == f32 ? gguf::f32 : gguf::f16);
     }
 
     static constexpr Result<Settings> resolve(const Subject& subject, Settings settings) {
         const ModelView& model = subject.target.model;
+        if (subject.draft != nullptr) settings.draft.checkpoint = subject.draft;
         const Gpus gpus = gpus_of(subject, settings);
         if (shares_given(settings) > gpus.count) return errors::more_shares_than_gpus();
-        if (subject.hardware.count() == 0 || subject.target.weights == nullptr) {
-            if (settings.context == Tokens{0}) settings.context = model.default_context();
-            return settings;
+        const detail::Launch launch{model, detail::weights_or_none(subject.target), settings, gpus, settings.offload};
+        if (const Error error = launch.check()) return error;
+        // Without sizes, --fit is taken to find room for everything.
+        const bool sized = subject.target.weights != nullptr && (subject.hardware.count() != 0 || gpus.count == 0);
+        if (!sized) {
+            const Tokens whole = settings.fit ? detail::whole_context(model, settings) : model.default_context();
+            if (settings.context == Tokens{0}) settings.context = whole;
+        } else if (settings.stays_on_gpus && detail::fit_places_layers(launch)) {
+            settings.offload = detail::attempt(launch, model.depth() + model.gguf_draft_layers() + 1, 0);
+            if (settings.offload.gpu_layers == 0) settings.rejection = "--fit would leave layers on the host";
+        } else {
+            const Fitted fitted = detail::checked_fit(launch);
+            settings.placed_by_fit = settings.placed_by_fit || detail::fit_places_layers(launch);
+            settings.context = fitted.context;
+            settings.offload = fitted.offload;
+            settings.stays_on_gpus = settings.placed_by_fit && !spills(model, settings.offload);
         }
-        const Result<Fitted> fitted = fit(model, *subject.target.weights, settings, gpus, settings.offload);
-        if (!fitted) return fitted.error();
-        settings.placed_by_fit = settings.placed_by_fit || fitted->offload.gpu_layers != settings.offload.gpu_layers;
-        settings.context = fitted->context;
-        settings.offload = fitted->offload;
-        if (settings.stays_on_gpus && spills(model, fitted->offload)) return errors::count_is_out_of_range();
-        settings.stays_on_gpus = settings.placed_by_fit && !spills(model, settings.offload);
         return settings;
     }
 
@@ -59,16 +70,14 @@ struct Engine {
 
     static constexpr Footprint footprint(const Subject& subject, const Settings& settings, const Allocation& a) {
         Footprint result;
-        result.refusal = a.refusal;
+        result.refusal = settings.rejection != nullptr ? settings.rejection : a.refusal;
         result.weights = a.weights;
         result.kv = a.kv;
         result.state = a.state;
         result.host = {a.host.weights, a.host.cache, a.host.output + a.host.compute};
         result.context = a.context;
         result.spills = spills(subject.target.model, settings.offload) || !settings.offload_cache;
-        const std::uint64_t streams = settings.unified ? 1 : value_of(settings.slots);
-        result.context_limit =
-            Tokens{detail::saturating_multiply(value_of(subject.target.model.default_context()), streams)};
+        result.context_limit = detail::whole_context(subject.target.model, settings);
         const Gpus gpus = gpus_of(subject, settings);
         for (std::uint32_t i = 0; i < gpus.count; ++i) {
             DeviceUse use{a.gpus[i].weights, a.gpus[i].cache, a.gpus[i].compute};
@@ -87,6 +96,7 @@ struct Engine {
             case Change::Kind::eight_bit_cache: settings.keys = settings.values = q8_0; return true;
             case Change::Kind::offload:
                 release_placement(settings.offload);
+                settings.offload.overrides = {};
                 settings.fit = true;
                 return true;
             case Change::Kind::split: return !settings.offload.has_split() && !settings.offload.devices.given;
@@ -96,7 +106,11 @@ struct Engine {
 
 private:
     static constexpr bool spills(const ModelView& model, const Offload& offload) {
-        return offload.gpu_layers <= model.depth() || offload.cpu_moe != 0;
+        bool any = offload.gpu_layers <= model.depth() + model.gguf_draft_layers() ||
+                   (offload.cpu_moe != 0 && detail::has_experts(model));
+        for (std::uint64_t i = 0; i < offload.overrides.size; ++i)
+            any = any || offload.overrides.first[i].device == on_host;
+        return any || (offload.devices.given && offload.devices.count == 0);
     }
 
     static constexpr void release_placement(Offload& offload) {
@@ -115,6 +129,8 @@ private:
     static constexpr Gpus gpus_of(const Subject& subject, const Settings& settings) {
         Gpus gpus;
         gpus.margin = settings.margin;
+        gpus.ram = subject.hardware.ram;
+        for (std::uint32_t i = 0; i < max_gpus; ++i) gpus.extra_margin[i] = settings.extra_margin[i];
         for (std::uint32_t i = 0; i < subject.hardware.count(); ++i) gpus.add(subject.hardware.gpu(i));
         if (gpus.count == 0) {
             const bool offloads = settings.offload.gpu_layers != all_layers && settings.offload.gpu_layers != 0;

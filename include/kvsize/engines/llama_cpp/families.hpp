@@ -22,6 +22,8 @@ enum class Quirk : std::uint32_t {
     lazy_lookups = 1U << 6U,          // the per-layer embedding table can stay on disk
     state_rollback = 1U << 7U,        // speculation keeps copies of the recurrent state
     no_tensor_split = 1U << 8U,
+    position_table = 1U << 9U,
+    head_on_host = 1U << 10U,  // its tied head is the embedding itself, and never a copy
 };
 
 constexpr Quirk operator|(Quirk a, Quirk b) {
@@ -42,7 +44,7 @@ inline constexpr Family families[] = {
     {"apertus"},
     {"arcee"},
     {"bamba", Quirk::no_tensor_split},
-    {"bitnet", Quirk::no_tensor_split},
+    {"bitnet", Quirk::head_on_host | Quirk::no_tensor_split},
     {"bloom"},
     {"chatglm"},
     {"cohere"},
@@ -67,8 +69,8 @@ inline constexpr Family families[] = {
     {"glm4_moe"},
     {"glm4_moe_lite", Quirk::no_tensor_split},
     {"glm_moe_dsa", Quirk::no_tensor_split},
-    {"gpt2"},
-    {"gpt_bigcode"},
+    {"gpt2", Quirk::position_table},
+    {"gpt_bigcode", Quirk::position_table},
     {"gpt_neox"},
     {"gpt_oss", Quirk::windows},
     {"granite"},
@@ -98,7 +100,7 @@ inline constexpr Family families[] = {
     {"mistral"},
     {"mistral4", Quirk::no_tensor_split},
     {"mixtral"},
-    {"mpt", Quirk::no_tensor_split},
+    {"mpt", Quirk::position_table | Quirk::no_tensor_split},
     {"nemotron"},
     {"nemotron-nas"},
     {"nemotron_h", Quirk::state_rollback | Quirk::no_tensor_split},

@@ -58,6 +58,7 @@ public:
         blocks_ = with_draft_layers ? placement.head : trunk_.model.depth();
         add_blocks(weights);
         add_ends(weights);
+        if (with_draft_layers) add_to_slot(placement.head - 1, weights.draft_tables);
         if (adapters != nullptr) {
             add_blocks(*adapters);
             add_to_slot(placement.head, adapters->head + adapters->ends.total());
@@ -86,8 +87,9 @@ public:
         first.first = true;
         if (takes_over && context.part == Part::trunk) {
             first.layers = first.layers || work[on_host].layers || host_matrix_ != Bytes{0};
+            first.attention = first.attention || work[on_host].attention;
             first.head = first.head || work[on_host].head;
-            first.host_cache = work[on_host].layers;
+            first.host_cache = work[on_host].attention;
             first.host_matrix = host_matrix_;
             first.host_head = host_head_;
         }
@@ -157,14 +159,16 @@ private:
         const std::uint64_t all = greater<std::uint64_t>(mixer + dense + shared, 1);
         const Bytes of_dense = Placement::part_of(sizes.sliced, dense, all);
         const Bytes of_shared = Placement::part_of(sizes.sliced, shared, all);
-        const Bytes of_mixer = sizes.sliced - of_dense - of_shared + sizes.key_value;
+        // A recurrent block's small tensors are cut with its heads, which leaves two norms and the router.
+        const Bytes norms_and_router = f32.bytes(trunk_.model.hidden) * (2 + std::uint64_t{layer.mixture.experts});
+        const Bytes whole = r ? lesser(sizes.replicated, norms_and_router) : sizes.replicated;
+        const Bytes of_mixer = sizes.total() - sizes.experts - of_dense - of_shared - whole;
 
         const BlockCuts cuts = cuts_of(trunk_, block, layer, placement.count);
         divide(cuts.mirrored_mixer ? Bytes{0} : of_mixer, cuts.mixer, &Device::weights);
         divide(of_dense, cuts.dense, &Device::weights);
         divide(sizes.experts, cuts.experts, &Device::weights);
-        mirror(sizes.replicated + sizes.padding + of_shared + (cuts.mirrored_mixer ? of_mixer : Bytes{0}),
-               &Device::weights);
+        mirror(whole + sizes.padding + of_shared + (cuts.mirrored_mixer ? of_mixer : Bytes{0}), &Device::weights);
     }
 
     constexpr void add_ends(const Weights& weights) {
@@ -173,11 +177,18 @@ private:
                              (lazy == Lazy::always || (lazy == Lazy::above_4_gib && weights.lookups > 4_GiB));
         (on_disk ? ledger_.on_disk : host().weights) += weights.lookups;
         host().weights += weights.embedding;
-        // The projection of per-layer inputs goes with the first layer.
+        // Beside the last norm, there may be a table of positions, which is an input, or a projection of per-layer
+        // inputs, which goes with the first layer. Gemma 3n's has the projections of its streams beside it.
+        const ModelView& model = trunk_.model;
         const Bytes ends = weights.ends.total() + weights.ends.padding;
-        const Bytes with_first = trunk_.model.layer_input_width != 0 ? ends - f32.bytes(trunk_.model.hidden) : Bytes{0};
+        const Bytes rest = ends - f32.bytes(model.hidden);
+        const std::uint64_t inputs = std::uint64_t{model.layer_input_width} * model.depth();
+        const std::uint64_t streams = trunk_.family.has(Quirk::fixed_sharing) ? 6 * std::uint64_t{model.hidden} : 0;
+        const Bytes with_first = inputs != 0 ? Placement::part_of(rest, inputs, inputs + streams) : Bytes{0};
+        const Bytes positions = trunk_.family.has(Quirk::position_table) ? rest : Bytes{0};
+        host().weights += positions;
         add_to_slot(0, with_first);
-        add_to_slot(placement.head, ends - with_first);
+        add_to_slot(placement.head, ends - with_first - positions);
         const std::uint32_t device = placement.device_of(placement.head);
         if (device == on_host) host_head_ = weights.head != Bytes{0} ? weights.head : weights.embedding;
         if (placement.by_tensor && device != on_host) {
@@ -193,7 +204,8 @@ private:
         for (std::uint64_t i = 0; i < offload_.overrides.size; ++i) {
             if (offload_.overrides.first[i].role == Role::embedding) return;
         }
-        if (placement.offloaded != 0) add_to_slot(placement.head, round_up(weights.embedding, tensor_alignment));
+        if (placement.offloaded != 0 && !trunk_.family.has(Quirk::head_on_host))
+            add_to_slot(placement.head, round_up(weights.embedding, tensor_alignment));
     }
 
     constexpr void move(const Override& tensor) {
@@ -217,8 +229,9 @@ private:
     constexpr void add_caches(const Context& context, Work* work) {
         const ModelView& model = context.model;
         const bool trunk = context.part == Part::trunk;
-        BlockCache of_kind[max_layers] = {};
-        for (std::uint32_t i = 0; i < (trunk ? model.kind_count() : 1); ++i) {
+        constexpr std::uint32_t remembered = 16;  // nearly every model has fewer kinds of layer
+        BlockCache of_kind[remembered] = {};
+        for (std::uint32_t i = 0; i < (trunk ? lesser(model.kind_count(), remembered) : 1); ++i) {
             of_kind[i] = context.cache_of(trunk ? model.kind(i) : context.draft_layer());
         }
         const bool shares =
@@ -228,7 +241,9 @@ private:
         for (std::uint32_t block = context.first_block(); block < context.end_block(); ++block) {
             const std::uint32_t home = placement.device_of(block);
             work[home].layers = true;
-            BlockCache cache = of_kind[trunk ? model.kind_of(block) : 0];
+            const std::uint32_t kind = trunk ? model.kind_of(block) : 0;
+            BlockCache cache = kind < remembered ? of_kind[kind] : context.cache_of(model.kind(kind));
+            work[home].attention = work[home].attention || cache.kv != Bytes{0};
             if (shares && !context.owns_kv(block, model.layer(block))) {
                 if (home != owner) work[home].borrowed_caches += cache.kv;
                 cache.kv = cache.rotations = Bytes{0};

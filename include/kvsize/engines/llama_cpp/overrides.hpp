@@ -23,6 +23,7 @@ struct NamedTensor {
 struct Pattern {
     std::string text;
     std::uint32_t device = on_host;
+    std::uint32_t below_layer = no_layer;  // if it applies only to the first layers
 };
 
 namespace detail {
@@ -85,12 +86,10 @@ inline std::vector<NamedTensor> named_tensors(const Checkpoint& checkpoint,
 }
 
 // What --n-cpu-moe and --n-cpu-ffn stand for, among other patterns.
-inline Pattern host_experts_of(std::uint32_t block) {
-    return {"blk\\." + std::to_string(block) + "\\.ffn_(up|down|gate|gate_up)_(ch|)exps"};
+inline Pattern host_experts(std::uint32_t layers) {
+    return {R"(\.ffn_(up|down|gate|gate_up)_(ch|)exps)", on_host, layers};
 }
-inline Pattern host_feed_forward_of(std::uint32_t block) {
-    return {"blk\\." + std::to_string(block) + "\\.ffn_(up|down|gate)\\."};
-}
+inline Pattern host_feed_forward(std::uint32_t layers) { return {R"(\.ffn_(up|down|gate)\.)", on_host, layers}; }
 
 // Each tensor goes where the first pattern that matches it says.
 inline Loaded<std::vector<Override>> find_overrides(const std::vector<NamedTensor>& tensors,
@@ -103,7 +102,8 @@ inline Loaded<std::vector<Override>> find_overrides(const std::vector<NamedTenso
         if (!regex) return regex.error();
         for (std::size_t i = 0; i < tensors.size(); ++i) {
             const NamedTensor& tensor = tensors[i];
-            if (moved[i] || !regex->search(tensor.name, steps)) continue;
+            const bool applies = pattern.below_layer == no_layer || tensor.layer < pattern.below_layer;
+            if (moved[i] || !applies || !regex->search(tensor.name, steps)) continue;
             moved[i] = true;
             overrides.push_back({tensor.role, tensor.layer, tensor.size, pattern.device});
         }

@@ -8,14 +8,20 @@
 namespace kvsize {
 inline namespace v0_2 {
 namespace llama_cpp {
+
+struct Fitted {
+    Tokens context{};
+    Offload offload;
+};
+
 namespace detail {
 
 // --fit moves layers only where nothing about their place has been set.
 constexpr bool fit_places_layers(const Launch& launch) {
     const Offload& offload = launch.offload;
-    return launch.settings.fit && launch.gpus.count != 0 && offload.gpu_layers == all_layers &&
-           offload.mode == SplitMode::layer && !offload.moves_tensors() &&
-           (launch.gpus.count == 1 || !offload.has_split());
+    const std::uint32_t count = offload.devices.given ? offload.devices.count : launch.gpus.count;
+    return launch.settings.fit && count != 0 && offload.gpu_layers == all_layers && offload.mode == SplitMode::layer &&
+           !offload.moves_tensors() && (count == 1 || !offload.has_split());
 }
 
 // What --fit lets llama.cpp's own buffers take. The back end's share comes out of the margin.
@@ -82,7 +88,7 @@ constexpr Offload checked_best_offload(const Launch& launch) {
     if (const Offload whole = attempt(launch, all, cpu_moe); whole.gpu_layers != 0) return whole;
 
     // From here some weights are on the host, and each step only frees memory, so both searches can bisect.
-    if (launch.model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; }) && cpu_moe < blocks) {
+    if (has_experts(launch.model) && cpu_moe < blocks) {
         const std::uint64_t steps =
             largest(blocks - cpu_moe, [&](std::uint64_t n) { return attempt(launch, all, all - n).gpu_layers != 0; });
         if (steps != 0) return attempt(launch, all, all - steps);
@@ -94,20 +100,24 @@ constexpr Offload checked_best_offload(const Launch& launch) {
 
 constexpr std::uint64_t streams_of(const Settings& settings) { return settings.unified ? 1 : value_of(settings.slots); }
 
+// The trained context in every stream.
+constexpr Tokens whole_context(const ModelInfo& model, const Settings& settings) {
+    return Tokens{lesser(saturating_multiply(value_of(model.default_context()), streams_of(settings)), max_setting)};
+}
+
 // --fit looks only at the sums over the GPUs, and interpolates between the shortest and the longest context.
 constexpr Tokens checked_fitted_context(Launch launch) {
     const Settings& settings = launch.settings;
     const std::uint64_t streams = streams_of(settings);
-    const std::uint64_t most =
-        lesser(saturating_multiply(value_of(launch.model.default_context()), streams), max_setting);
+    const std::uint64_t most = value_of(whole_context(launch.model, settings));
     const std::uint64_t least = saturating_multiply(value_of(settings.least_fitted_context), streams);
     const Placement placement(launch.model, launch.gpus, launch.offload);
-    if (least >= most || placement.count == 0) return Tokens{most};
+    if (least >= most || (placement.count == 0 && launch.gpus.ram == Bytes{0})) return Tokens{most};
 
     const auto sum_at = [&](std::uint64_t context) {
         launch.settings.context = Tokens{context};
         const Allocation allocation = measured(launch);
-        Device sum;
+        Device sum = placement.count == 0 ? allocation.host : Device{};
         for (std::uint32_t i = 0; i < placement.count; ++i) {
             const Device& gpu = allocation.gpus[placement.order[i]];
             sum.weights += gpu.weights;
@@ -115,13 +125,13 @@ constexpr Tokens checked_fitted_context(Launch launch) {
         }
         return sum;
     };
-    Bytes target{};
+    Bytes target = placement.count == 0 ? launch.gpus.ram - launch.gpus.margin : Bytes{0};
     for (std::uint32_t i = 0; i < placement.count; ++i) target += target_of(launch, placement.order[i]);
     const Device longest = sum_at(most);
     if (fits(longest.total(), target)) return Tokens{most};
     if (placement.count > 1 && placement.offloaded != 0) {
         // It allows for half a layer to be wasted on each GPU, or for half a matrix of experts.
-        const bool experts = launch.model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; });
+        const bool experts = has_experts(launch.model);
         const Bytes layer = divide_up(longest.weights, lesser(placement.offloaded, launch.model.depth()));
         target = target - divide_up(layer * (placement.count + 1), experts ? 6 : 2);
     }
@@ -131,6 +141,15 @@ constexpr Tokens checked_fitted_context(Launch launch) {
         static_cast<double>(value_of(target - shortest)) / static_cast<double>(value_of(longest.total() - shortest));
     const std::uint64_t context = least + static_cast<std::uint64_t>(static_cast<double>(most - least) * share);
     return Tokens{greater(context - context % (cell_padding * streams), greater(least, cell_padding * streams))};
+}
+
+constexpr Fitted checked_fit(Launch launch) {
+    Tokens& context = launch.settings.context;
+    if (context == Tokens{0}) {
+        const bool acts = launch.settings.fit && launch.offload.mode != SplitMode::tensor;
+        context = acts ? checked_fitted_context(launch) : launch.model.default_context();
+    }
+    return {context, fit_places_layers(launch) ? checked_best_offload(launch) : launch.offload};
 }
 
 }  // namespace detail
@@ -154,8 +173,7 @@ constexpr Result<Tokens> max_context(const ModelView& model, const Weights& weig
     const bool fitted = detail::fit_places_layers(launch);
     const std::uint64_t streams = detail::streams_of(settings);
     const std::uint64_t step = detail::cell_padding * streams;
-    const std::uint64_t limit =
-        detail::lesser(detail::saturating_multiply(value_of(model.default_context()), streams), detail::max_setting);
+    const std::uint64_t limit = value_of(detail::whole_context(model, settings));
     const auto fits = [&](std::uint64_t context) {
         detail::Launch trial = launch;
         trial.settings.context = Tokens{detail::lesser(context, limit)};
@@ -180,22 +198,12 @@ constexpr Result<Tokens> fitted_context(const ModelView& model, const Weights& w
     return detail::checked_fitted_context(launch);
 }
 
-struct Fitted {
-    Tokens context{};
-    Offload offload;
-};
-
 // The context and the offload that llama-server starts with. --fit settles each only if it is unset.
 constexpr Result<Fitted> fit(const ModelView& model, const Weights& weights, const Settings& settings, const Gpus& gpus,
                              const Offload& offload = {}) {
-    detail::Launch launch{model, weights, settings, gpus, offload};
+    const detail::Launch launch{model, weights, settings, gpus, offload};
     if (const Error error = launch.check()) return error;
-    Tokens& context = launch.settings.context;
-    if (context == Tokens{0}) {
-        const bool acts = settings.fit && offload.mode != SplitMode::tensor;
-        context = acts ? detail::checked_fitted_context(launch) : model.default_context();
-    }
-    return Fitted{context, detail::fit_places_layers(launch) ? detail::checked_best_offload(launch) : offload};
+    return detail::checked_fit(launch);
 }
 
 }  // namespace llama_cpp

@@ -25,6 +25,7 @@ struct Gpus {
     Bytes margin = 1_GiB;               // --fit-target: what --fit leaves free on every GPU
     Bytes extra_margin[max_gpus] = {};  // what it leaves besides, where --fit-target is a list
     Maker makers[max_gpus] = {};        // they decide the back end; an unknown one is taken to run CUDA
+    Bytes ram{};                        // the host's, if known; with no GPU in use, --fit works from it
 
     constexpr Gpus& add(Bytes size) {
         if (count < max_gpus) memory[count] = size;
@@ -102,6 +103,11 @@ struct ImageEncoder {
     std::uint64_t patches = 4096;       // of the image that llama.cpp reserves for
     std::uint64_t most_patches = 4096;  // of the largest that it takes, for which the buffer grows
     bool window_mask = false;
+};
+
+struct Projector {
+    Bytes weights{};
+    ImageEncoder encoder;
 };
 
 // --lora. engines/llama_cpp/companions.hpp reads them.

@@ -1,0 +1,193 @@
+// The GGUF reader, the mixes and `kvsize llama.cpp`, against what llama.cpp itself answered. See
+// differential/record_llama_cpp.py.
+#include <algorithm>
+#include <calculator.hpp>
+#include <cmath>
+#include <kvsize/io/gguf.hpp>
+#include <kvsize/names.hpp>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "support/checks.hpp"
+#include "support/files.hpp"
+
+using namespace support;
+using calculator::Words;
+using Json = nlohmann::json;
+
+namespace {
+
+std::vector<Json> recorded(const std::string& name) {
+    std::ifstream file(TESTS_DIRECTORY "/recorded/" + name);
+    std::vector<Json> rows;
+    for (std::string line; std::getline(file, line);) rows.push_back(Json::parse(line));
+    REQUIRE_FALSE(rows.empty());
+    return rows;
+}
+
+std::string header_of(const Json& model) {
+    Gguf gguf(model["architecture"]);
+    const auto whole = [](const Json& value) {
+        return value.is_boolean() ? (value == true ? 1U : 0U) : value.get<std::uint32_t>();
+    };
+    for (const auto& [key, value] : model["keys"].items()) {
+        std::vector<std::uint32_t> numbers;
+        for (const Json& item : value) numbers.push_back(whole(item));
+        value.is_array() ? gguf.numbers("." + key, numbers) : gguf.number("." + key, numbers[0]);
+    }
+    for (const Json& row : model["tensors"]) {
+        const std::string name = row[0];
+        if (row[3].empty()) gguf.tensor(name, row[2], row[1], row[4]);
+        for (const int block : row[3]) gguf.tensor("blk." + std::to_string(block) + "." + name, row[2], row[1], row[4]);
+    }
+    return gguf.header();
+}
+
+ModelFile file_of(const Json& model) {
+    const std::string header = header_of(model);
+    ByteSource bytes{std::string_view(header)};
+    return must(read_gguf(bytes));
+}
+
+Json answer_to(const std::string& path, const Json& launch) {
+    Words words = {"llama.cpp", "--json", "-m", path};
+    std::istringstream flags(launch["flags"].get<std::string>());
+    for (std::string word; flags >> word;) words.push_back(word == "MODEL" ? path : word);
+    std::string cards;
+    for (const int mebibytes : launch["gpus"]) cards += (cards.empty() ? "" : ",") + std::to_string(mebibytes) + "MiB";
+    if (!cards.empty()) words.insert(words.end(), {"--gpu", cards});
+    const calculator::Reply reply = calculator::run(words);
+    REQUIRE_MESSAGE(reply.status != calculator::Status::bad_input, reply.text);
+    return Json::parse(reply.text);
+}
+
+double error_of(const Json& ours, const Json& real) { return ours.get<double>() / real.get<double>() - 1; }
+
+// The error of a small buffer is a share of 128 MiB, since it decides no verdict.
+double buffer_error(const Json& ours, const Json& real) {
+    return (ours.get<double>() - real.get<double>()) / std::max(real.get<double>(), 128.0 * 1024 * 1024);
+}
+
+void check_devices(const Json& answer, const Json& real, bool by_tensor) {
+    for (std::size_t i = 0; i < real["cache"].size(); ++i) {
+        CAPTURE(i);
+        const Json& device = answer["devices"][i];
+        CHECK(device["cache_bytes"] == real["cache"][i]);
+        // A few norms, biases and RoPE's table go elsewhere, and a split by tensor tells a layer's parts apart by
+        // estimate.
+        const double weights = real["weights"][i];
+        const double allowed = by_tensor ? weights * 0.02 : 128 * 1024;
+        CHECK(std::abs(device["weight_bytes"].get<double>() - weights) <= allowed);
+    }
+}
+
+// Nine in ten lie between the 5th and the 95th percentile.
+void check_spread(const std::string& what, std::vector<double> errors, double widest) {
+    std::sort(errors.begin(), errors.end());
+    const auto at = [&](std::size_t percentile) { return errors[(errors.size() - 1) * percentile / 100]; };
+    MESSAGE(what, ": ", errors.size(), " errors; least ", at(0), ", 5th percentile ", at(5), ", median ", at(50),
+            ", 95th ", at(95), ", most ", at(100));
+    CHECK(std::abs(at(50)) < 0.05);
+    CHECK(at(5) > -widest);
+    CHECK(at(95) < widest);
+}
+
+}  // namespace
+
+TEST_CASE("llama.cpp: recorded launches") {
+    const TemporaryFolder folder;
+    std::map<std::string, std::vector<double>> errors;
+    for (const Json& model : recorded("llama_cpp.jsonl")) {
+        const std::string path = folder.write("model.gguf", header_of(model)).string();
+        for (const Json& launch : model["launches"]) {
+            INFO(model["architecture"], " ", launch["gpus"], " ", launch["flags"]);
+            const Json answer = answer_to(path, launch);
+            const Json& real = launch["answer"];
+            const std::string flags = launch["flags"];
+            CHECK(answer["engine"]["starts"] == real.is_object());
+            if (!real.is_object()) continue;
+            if (flags.find("-fit off") == std::string::npos) {
+                errors["fitted contexts"].push_back(error_of(answer["engine"]["n_ctx"], real["n_ctx"]));
+                continue;
+            }
+            CHECK(answer["engine"]["n_ctx"] == real["n_ctx"]);
+            check_devices(answer, real, flags.find("-sm tensor") != std::string::npos);
+            const std::size_t gpus = launch["gpus"].size();
+            if (gpus == 0)
+                errors["buffers on a CPU"].push_back(
+                    buffer_error(answer["engine"]["compute_bytes"], real["compute"][0]));
+            for (std::size_t i = 1; i <= gpus; ++i) {
+                if (real["compute"][i] == 0) continue;
+                errors[gpus == 1 ? "buffers on one GPU" : "buffers on several GPUs"].push_back(
+                    buffer_error(answer["devices"][i]["reserve_bytes"], real["compute"][i]));
+            }
+        }
+    }
+    for (const auto& [what, list] : errors) check_spread(what, list, 0.4);
+}
+
+TEST_CASE("llama.cpp: recorded mixes") {
+    for (const Json& model : recorded("llama_cpp.jsonl")) {
+        if (model["architecture"] == "falcon") continue;  // its mixes are refused
+        const ModelFile file = file_of(model);
+        for (const auto& mix : model["mixes"].items()) {
+            INFO(model["architecture"], " ", mix.key());
+            CHECK(value_of(must(file.weigh(find_named(format_names, mix.key())->value)).stored()) == mix.value());
+        }
+    }
+}
+
+// These keys size only estimates, so they are held to the tensors that libllama derives from them.
+TEST_CASE("llama.cpp: the layers have the shapes of the recorded tensors") {
+    for (const Json& model : recorded("llama_cpp.jsonl")) {
+        const ModelFile file = file_of(model);
+        CHECK(value_of(file.model.context) == model["keys"]["context_length"]);
+        for (const Json& row : model["tensors"]) {
+            const Json& shape = row[2];
+            for (const std::uint32_t block : row[3]) {
+                if (block >= file.model.depth()) continue;
+                INFO(model["architecture"], " ", block, " ", row);
+                const Layer layer = file.model.layer(block);
+                if (row[0] == "ffn_down.weight" && !layer.mixture) CHECK(layer.dense.width == shape[0]);
+                if (row[0] == "ffn_down_exps.weight")
+                    CHECK(Json{layer.mixture.width, file.model.hidden, layer.mixture.experts} == shape);
+                if (row[0] == "attn_q_b.weight" && layer.attention.query_rank != 0)
+                    CHECK(layer.attention.query_width() == shape[1]);
+                if (row[0] == "attn_q_a.weight" && layer.attention.latent_rank != 0)
+                    CHECK(layer.attention.query_rank == shape[1]);
+                if (row[0] == "indexer.proj.weight") CHECK(layer.indexer.heads == shape[1]);
+                if (row[0] == "inp_gate.weight") CHECK(file.model.layer_input_width == shape[1]);
+            }
+        }
+    }
+}
+
+TEST_CASE("llama.cpp: every flag of the release is classed, and a variable counts where its flag does") {
+    const std::string help = calculator::run({"llama.cpp", "--help"}).text;
+    const std::string rows = help.substr(0, help.find("Examples:"));
+    for (const Json& flag : recorded("llama_cpp_flags.jsonl")) {
+        for (const std::string name : flag["names"]) {
+            Words words = {"llama.cpp", "-m", "qwen3-0.6b", name};
+            words.insert(words.end(), flag["values"].get<std::size_t>(), "1");
+            const std::string reply = calculator::run(words).text;
+            INFO(name, ": ", reply);
+            CHECK(reply.find("unknown flag") == std::string::npos);
+            CHECK(reply.find("needs a value") == std::string::npos);
+            CHECK(reply.find("unexpected argument") == std::string::npos);
+        }
+        const std::string first = flag["names"][0];
+        if (rows.find(" " + first + ",") == std::string::npos && rows.find(" " + first + " ") == std::string::npos)
+            continue;
+        for (const std::string variable : flag["env"]) {
+            bool asked = false;
+            calculator::Host host;
+            host.variable = [&](const std::string& name) {
+                asked = asked || name == variable;
+                return std::optional<std::string>();
+            };
+            calculator::run({"llama.cpp"}, host);
+            CHECK_MESSAGE(asked, variable);
+        }
+    }
+}
