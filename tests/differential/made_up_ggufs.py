@@ -28,11 +28,14 @@ INDEXED = ("deepseek32", "glm-dsa")
 LATENT = ("deepseek2", "mistral4", "kimi-linear", *INDEXED)
 MAMBA = ("mamba", "jamba")
 DELTA = ("qwen3next", "qwen35", "qwen35moe")
+WIDE_ARRAYS = ("ple.layer_multipliers", "ple.head_offsets", "ple.head_vocab_sizes")
 WITH_MTP = ("deepseek2", "deepseek32", "glm4moe", *DELTA)
 
 # libllama lists every tensor that it can take. These are the alternatives and the scales that most files lack.
-RARE = re.compile(r"\.(input_|k_|v_)?scale$|\.rope_f|rope_fac|^dense_|ffn_act|nextn\.(embed_tokens|shared_head_head)|^cls")
-MATRIX = re.compile(r"(token_embd|output|attn_(q|k|v|qkv|gate)|ffn_(up|down|gate|gate_up)(_exps|_shexp)?|ssm_(in|out))\.weight")
+RARE = re.compile(r"\.(input_|k_|v_)?scale$|\.rope_f|rope_fac|^dense_|ffn_act|"
+                  r"nextn\.(embed_tokens|shared_head_head)|^cls")
+MATRIX = re.compile(r"(token_embd|output|attn_(q|k|v|qkv|gate)|ffn_(up|down|gate|gate_up)(_exps|_shexp)?|"
+                    r"ssm_(in|out))\.weight")
 
 
 def recurrent_keys(architecture: str, keys: Json, rng: random.Random) -> Json:
@@ -43,7 +46,8 @@ def recurrent_keys(architecture: str, keys: Json, rng: random.Random) -> Json:
     if architecture not in MAMBA:
         extra["ssm.group_count"] = rng.choice([1, 2])
     if architecture in DELTA:
-        extra |= {"ssm.state_size": 128, "ssm.group_count": hidden // 256, "full_attention_interval": rng.choice([2, 3])}
+        extra |= {"ssm.state_size": 128, "ssm.group_count": hidden // 256,
+                  "full_attention_interval": rng.choice([2, 3])}
         if architecture == "qwen3next":
             extra["attention.recurrent_layers"] = [True, False, *(rng.random() < 0.7 for _ in range(depth - 2))]
     elif architecture == "mamba2":
@@ -96,7 +100,8 @@ def make_up(architecture: str, rng: random.Random) -> Json:
     if architecture in WITH_MTP:
         keys["nextn_predict_layers"] = 1
     if architecture in INDEXED:
-        keys |= {"attention.indexer.head_count": 16, "attention.indexer.key_length": 128, "attention.indexer.top_k": 512}
+        keys |= {"attention.indexer.head_count": 16, "attention.indexer.key_length": 128,
+                 "attention.indexer.top_k": 512}
     if architecture in (*LATENT, "minicpm3"):
         rank = rng.choice([256, 512])
         keys |= {"attention.kv_lora_rank": rank, "attention.q_lora_rank": 256, "rope.dimension_count": 32,
@@ -114,7 +119,8 @@ def usual_tensors(architecture: str, listed: dict[str, list[int]]) -> dict[str, 
     def is_alternative(name: str) -> bool:
         if name == "rope_freqs.weight":
             return architecture != "gemma4"
-        return "attn_qkv" in name and name.replace("qkv", "q") in listed or name.replace("kv_b", "k_b") in listed.keys() - {name}
+        separate = name.replace("attn_qkv", "attn_q").replace("attn_kv_b", "attn_k_b")
+        return separate != name and separate in listed
 
     def type_of(name: str, row: int) -> str:
         return "F32" if not MATRIX.search(name) else "Q4_K" if row % 256 == 0 else "Q8_0" if row % 32 == 0 else "F16"
@@ -134,6 +140,9 @@ def write(path: Path, architecture: str, keys: Json, tensors: dict[str, tuple[st
     writer.add_string("tokenizer.ggml.model", "none")
     adders = {bool: writer.add_bool, int: writer.add_uint32, float: writer.add_float32, list: writer.add_array}
     for key, value in keys.items():
+        if key in WIDE_ARRAYS:
+            writer.add_key_value(f"{architecture}.{key}", value, gguf.GGUFValueType.ARRAY, gguf.GGUFValueType.UINT64)
+            continue
         adders[type(value)](key if key.startswith("xielu") else f"{architecture}.{key}", value)
     for name, (type_name, shape) in tensors.items():
         writer.add_tensor_info(name, shape[::-1], None, size_of(type_name, shape), gguf.GGMLQuantizationType[type_name])

@@ -15,6 +15,7 @@ from typing import Any
 import gguf
 
 import made_up_ggufs
+import made_up_pairs
 from made_up_ggufs import Json
 
 HERE = Path(__file__).resolve().parent
@@ -64,13 +65,15 @@ def placement_flags(rng: random.Random, gpus: int, keys: Json) -> list[str]:
         choices += ["-cmoe", "-ncmoe 3", "-ncmoe 2 -ot up_exps=CPU"] * 2
     if gpus > 1:
         shares = ",".join(str(rng.randint(1, 4)) for _ in range(gpus))
-        choices += [f"-ts {shares}", f"-ts {shares} -ngl 5", f"-dev {last},CUDA0", "-sm tensor", f"-sm tensor -ts {shares}"]
+        choices += [f"-ts {shares}", f"-ts {shares} -ngl 5", f"-dev {last},CUDA0", "-sm tensor",
+                    f"-sm tensor -ts {shares}"]
     return [rng.choice(choices)]
 
 
 def speculation_flags(rng: random.Random, keys: Json) -> list[str]:
     if "nextn_predict_layers" in keys and rng.random() < 0.6:
-        return [f"--spec-type draft-mtp --spec-draft-n-max {rng.randint(1, 5)}", rng.choice(["", "-ctkd q8_0 -ctvd q8_0"])]
+        return [f"--spec-type draft-mtp --spec-draft-n-max {rng.randint(1, 5)}",
+                rng.choice(["", "-ctkd q8_0 -ctvd q8_0"])]
     if rng.random() < 0.08:
         return ["-md MODEL --spec-type draft-simple", rng.choice(["", "-ngld 3", "-ctkd q4_0 -ctvd q4_0", "-cmoed"])]
     return ["--spec-type ngram-mod"] if rng.random() < 0.04 else []
@@ -106,18 +109,33 @@ def by_block(tensors: dict[str, tuple[str, list[int]]]) -> list[list[Any]]:
     return list(rows.values())
 
 
-def record(probe: Path, path: Path, architecture: str, mixes: list[str], seed: int) -> Json:
-    rng = random.Random(f"{architecture} {seed}")
-    keys = made_up_ggufs.make_up(architecture, rng)
+def write_model(probe: Path, path: Path, architecture: str, keys: Json) -> dict[str, tuple[str, list[int]]]:
     made_up_ggufs.write(path, architecture, keys, {})
     tensors = made_up_ggufs.usual_tensors(architecture, ask(probe, "tensors", path))
     made_up_ggufs.write(path, architecture, keys, tensors)
+    return tensors
+
+
+def record_pair(probe: Path, path: Path, architecture: str, seed: int) -> Json:
+    rng = random.Random(f"{architecture} {seed}")
+    config, keys = made_up_pairs.PAIRS[architecture]
+    write_model(probe, path, architecture, made_up_pairs.KEYS | keys)
+    lines = [[f"-fit off -c {rng.randrange(300, 140_000)}", *context_flags(rng)] for _ in range(6)]
+    answered = [launch(probe, path, [ROOMY], flags) for flags in lines]
+    return {"config": made_up_pairs.CONFIG | config, "launches": [one for one in answered if one["answer"] is not None]}
+
+
+def record(probe: Path, path: Path, architecture: str, mixes: list[str], seed: int) -> Json:
+    rng = random.Random(f"{architecture} {seed}")
+    keys = made_up_ggufs.make_up(architecture, rng)
+    tensors = write_model(probe, path, architecture, keys)
     sizes = {}
     for mix in mixes:
         importance = ["imatrix"] if mix in NEED_IMPORTANCE else []
         types = ask(probe, "quantize", path, gguf.LlamaFileType[f"MOSTLY_{mix}"].value, *importance)
         if types is not None:
-            sizes[mix] = sum(made_up_ggufs.size_of(types.get(name, old), shape) for name, (old, shape) in tensors.items())
+            sizes[mix] = sum(made_up_ggufs.size_of(types.get(name, old), shape)
+                             for name, (old, shape) in tensors.items())
     whole_numbers = {key: value for key, value in keys.items() if not isinstance(value, float)}
     return {"architecture": architecture, "keys": whole_numbers, "tensors": by_block(tensors), "mixes": sizes,
             "launches": launches(probe, path, keys, rng)}
@@ -139,8 +157,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         models = [record(probe, Path(folder) / "model.gguf", architecture, MIXES[i % 6::6], options.seed)
                   for i, architecture in enumerate(made_up_ggufs.DENSE + made_up_ggufs.SPARSE)]
+        pairs = [record_pair(probe, Path(folder) / "model.gguf", name, options.seed) for name in made_up_pairs.PAIRS]
     write_lines(options.output / "llama_cpp.jsonl", models)
-    print(len(models), "models,", sum(len(model["launches"]) for model in models), "launches")
+    write_lines(options.output / "llama_cpp_configs.jsonl", pairs)
+    print(len(models + pairs), "models,", sum(len(model["launches"]) for model in models + pairs), "launches")
 
 
 if __name__ == "__main__":

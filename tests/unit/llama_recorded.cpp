@@ -127,6 +127,20 @@ TEST_CASE("llama.cpp: recorded launches") {
     for (const auto& [what, list] : errors) check_spread(what, list, 0.4);
 }
 
+TEST_CASE("llama.cpp: recorded caches of the newest mechanisms, from config.json") {
+    const TemporaryFolder folder;
+    for (const Json& model : recorded("llama_cpp_configs.jsonl")) {
+        const std::string path = folder.write("config.json", model["config"].dump()).string();
+        for (const Json& launch : model["launches"]) {
+            INFO(model["config"]["model_type"], " ", launch["flags"]);
+            const Json answer = answer_to(path, launch);
+            const Json& real = launch["answer"];
+            CHECK(answer["engine"]["starts"] == real.is_object());
+            if (real.is_object()) CHECK(answer["devices"][1]["cache_bytes"] == real["cache"][1]);
+        }
+    }
+}
+
 TEST_CASE("llama.cpp: recorded mixes") {
     for (const Json& model : recorded("llama_cpp.jsonl")) {
         if (model["architecture"] == "falcon") continue;  // its mixes are refused

@@ -112,7 +112,7 @@ inline Binding mebibytes(Bytes& setting) {
     });
 }
 
-inline Binding not_modelled() {
+inline Binding refused() {
     return action("...", [](const Value& value) {
         throw InputError("kvsize does not model what {} does to memory", value.flag);
     });

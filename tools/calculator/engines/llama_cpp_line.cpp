@@ -116,8 +116,8 @@ Flags placement_flags(LlamaLine& line) {
              "the margin that --fit keeps on each GPU; default: 1024", kept(line.margins, "MiB[,...]")),
         flag({"-fitc", "--fit-ctx"}, "LLAMA_ARG_FIT_CTX", "the shortest context that --fit chooses; default: 4096",
              bind::count(s.least_fitted_context, zero_or_more)),
-        flag({}, "LLAMA_ARG_RPC", "refused", not_modelled()),
-        flag({}, "LLAMA_ARG_SHARD", "refused", not_modelled()),
+        flag({}, "LLAMA_ARG_RPC", "refused", refused()),
+        flag({}, "LLAMA_ARG_SHARD", "refused", refused()),
     };
 }
 
