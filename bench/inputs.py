@@ -16,9 +16,10 @@ def config(path: Path, **changes: object) -> Path:
 
 
 def listed_config(path: Path, modules: int) -> Path:
-    """About 100 bytes for each module."""
-    layers = {f"model.layers.{i % 32}.mlp.experts.{i}.up_proj": {"quant_algo": "FP8"} for i in range(modules)}
-    return config(path, quantization_config={"quant_algo": "MIXED_PRECISION", "quantized_layers": layers})
+    """About 90 bytes for each module."""
+    layers = {f"model.layers.{i % 32}.mlp.experts.{i // 32}.up_proj": {"quant_algo": "FP8"} for i in range(modules)}
+    return config(path, model_type="qwen3_moe", num_experts=modules // 32 + 1,
+                  quantization_config={"quant_algo": "MIXED_PRECISION", "quantized_layers": layers})
 
 
 def checkpoint(folder: Path, shards: int, tensors: int) -> Path:

@@ -97,7 +97,7 @@ def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:
     report("163 shards, a million tensors", [program, inputs.checkpoint(folder / "more", 163, 1_000_000)], runs=3)
     for count in 100_000, 1_000_000:
         report(f"GGUF, {count:,} tensors", [program, inputs.gguf(folder / "large.gguf", count)], runs=3)
-    for megabytes in 3, 30:
+    for megabytes in 3, 9:
         report(f"config of {megabytes} MB", [program, inputs.listed_config(config, megabytes * 10_500)], runs=3)
     deepest = inputs.config(config, num_hidden_layers=512, intermediate_size=list(range(256, 256 * 513, 256)))
     for command in "", "vllm", "llama.cpp -m":

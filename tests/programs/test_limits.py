@@ -21,7 +21,7 @@ class Limits(Case):
     def test_past_a_limit(self):
         gguf = b"GGUF" + struct.pack("<I", 3)
         one_key = gguf + struct.pack("<QQQ", 0, 1, 1) + b"k"
-        for start, words in [(b'{"model_type": "llama"', "64 MiB"),
+        for start, words in [(b'{"model_type": "llama"', "16 MiB"),
                              (struct.pack("<Q", 100_000_001) + b"{", "100,000,000"),
                              (gguf + struct.pack("<QQ", 2_000_001, 0), "2000000"),
                              (gguf + struct.pack("<QQ", 0, 16_385), "16384"),
@@ -32,14 +32,18 @@ class Limits(Case):
 
     def test_too_many_json_values(self):
         for item in "0", "[]", "{}":
-            self.write("input", '{"x": [' + ",".join([item] * 20_000_000) + "]}")
-            self.assertIn("2,000,000 values", self.capped("input", status=2).stderr)
+            self.write("input", '{"x": [' + ",".join([item] * 5_000_000) + "]}")
+            self.assertIn("500,000 values", self.capped("input", status=2).stderr)
 
-    def test_a_config_of_thirty_megabytes(self):
-        layers = {f"model.layers.{i % 32}.mlp.experts.{i}.up_proj": {"quant_algo": "FP8"} for i in range(430_000)}
-        config = LLAMA | {"quantization_config": {"quant_algo": "MIXED_PRECISION", "quantized_layers": layers}}
-        self.assertGreater(self.write("input", config).stat().st_size, 28_000_000)
-        self.assertEqual(json.loads(self.capped("input --json", status=0).stdout)["weights"]["bytes"], 16_060_522_496)
+    def test_a_config_and_a_side_file_near_the_limits(self):
+        """Llama has no experts, so the 224 matrices of its MLPs and attention are all packed, at a byte each and 8 more."""
+        names = [f"model.layers.{i % 32}.mlp.experts.{i}.up_proj" for i in range(149_000)]
+        filler = {f"unread {i:013}": 0 for i in range(350_000)}
+        config = LLAMA | filler | {"quantization_config": {"quant_algo": "FP8", "ignore": names}}
+        self.assertGreater(self.write("model/config.json", config).stat().st_size, 16_000_000)
+        self.write("model/hf_quant_config.json", {f"unread {i:018}": 0 for i in range(499_000)})
+        self.assertEqual(json.loads(self.capped("model --json", status=0).stdout)["weights"]["bytes"],
+                         16_060_522_496 - 32 * 218_103_808 + 224 * 8)
 
     def test_a_model_is_built_loaded_and_planned_on_a_small_stack(self):
         self.write("model/config.json", LLAMA | {"quantization_config": {"quant_method": "awq"}})

@@ -120,7 +120,7 @@ TEST_CASE("a bad config is refused by key and cause") {
         {llama_config(R"("num_hidden_layers": 1, "layer_types": ["linear_attention"])"), "not a layer type of llama"},
         {llama_config(R"("num_hidden_layers": 1, "layer_types": ["sliding_attention"])"), "sliding_window is unset"},
         {llama_config("\"x\": " + std::string(100, '[')), "64 levels"},
-        {llama_config("\"x\": [" + std::string(2'000'001, ',')), "2,000,000 values"}};
+        {llama_config("\"x\": [" + std::string(500'001, ',')), "500,000 values"}};
     for (const auto& [text, words] : cases) check_refused(parse_model(text), words);
     check_refused(load_model("no/such/config.json"), "no/such/config.json: cannot open");
 }

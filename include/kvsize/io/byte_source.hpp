@@ -61,18 +61,26 @@ public:
 private:
     static constexpr std::size_t chunk = std::size_t{64} << 10U;
 
+    // In pieces, so that a large header is not held twice.
     void fetch_from_files(std::size_t count) {
-        const auto wanted = static_cast<std::size_t>(detail::lesser<std::uint64_t>(
-            detail::greater(count - window_.size(), chunk), size_.value_or(0) - fetched_));
+        constexpr std::uint64_t largest_piece = std::uint64_t{8} << 20U;
+        std::uint64_t wanted =
+            detail::lesser<std::uint64_t>(detail::greater(count - window_.size(), chunk), size_.value_or(0) - fetched_);
         if (wanted == 0 || failure_) return;
-        const Loaded<std::string> bytes = files_->read(name_, fetched_, wanted);
-        if (!bytes || bytes->size() != wanted) {
-            failure_ = bytes ? LoadError{"the file is not of the size that was listed"} : bytes.error();
-            return;
+        buffer_.erase(0, buffer_.size() - window_.size());
+        buffer_.reserve(buffer_.size() + static_cast<std::size_t>(wanted));
+        while (wanted != 0 && !failure_) {
+            const auto piece = static_cast<std::size_t>(detail::lesser(wanted, largest_piece));
+            const Loaded<std::string> bytes = files_->read(name_, fetched_, piece);
+            if (bytes && bytes->size() == piece) {
+                buffer_ += *bytes;
+                fetched_ += piece;
+                wanted -= piece;
+            } else {
+                failure_ = bytes ? LoadError{"the file is not of the size that was listed"} : bytes.error();
+            }
         }
-        buffer_.erase(0, buffer_.size() - window_.size()).append(*bytes);
         window_ = buffer_;
-        fetched_ += wanted;
     }
 
     // Grows with the bytes that arrive, not with the count that a header claims.

@@ -14,8 +14,9 @@ namespace detail {
 
 using Json = nlohmann::json;
 
-inline constexpr std::size_t max_json_bytes = std::size_t{64} << 20U;
-inline constexpr std::size_t max_json_values = 2'000'000;
+// The largest published config is 3 MB. A tree of this size, and the rules made from it, fit in 256 MiB.
+inline constexpr std::size_t max_json_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t max_json_values = 500'000;
 inline constexpr std::size_t max_json_nesting = 64;
 
 // A SAX handler that accepts everything, and keeps the parser's own account of an error.
@@ -57,7 +58,7 @@ inline Loaded<std::string_view> standard_json(std::string_view text, std::string
             if (c != ',' && ++nesting > max_json_nesting) {
                 return LoadError{"the JSON is nested past the limit of 64 levels"};
             }
-            if (++values > max_json_values) return LoadError{"the JSON is past the limit of 2,000,000 values"};
+            if (++values > max_json_values) return LoadError{"the JSON is past the limit of 500,000 values"};
         } else if (c == ']' || c == '}') {
             nesting -= nesting != 0 ? 1U : 0U;
         } else if (c == 'N' || c == 'I' || c == '-') {
@@ -76,7 +77,7 @@ inline Loaded<std::string_view> standard_json(std::string_view text, std::string
 inline Loaded<Json> read_json_object(ByteSource& source) {
     if (const char* mistake = known_mistake(source)) return LoadError{mistake};
     if (source.size().value_or(0) > max_json_bytes || source.peek(max_json_bytes + 1).size() > max_json_bytes) {
-        return LoadError{"the file is past the limit of 64 MiB for JSON"};
+        return LoadError{"the file is past the limit of 16 MiB for JSON"};
     }
     std::string clean;
     const Loaded<std::string_view> text = standard_json(source.peek(0), clean);

@@ -95,7 +95,8 @@ inline Quantization read_quantization(const std::string& method, const Json& con
 }
 
 inline void weigh_unquantized(ModelFile& file) {
-    file.weights = *weigh(file.model, loaded_dtype(file));
+    const Result<Weights> weights = weigh(file.model, loaded_dtype(file));  // named, to keep one copy on the stack
+    file.weights = *weights;
     if (file.dtype == f32) {
         file.weight_notes.emplace_back(
             "The config declares float32; the weights are counted at 16 bits, as serving engines load them.");
@@ -105,22 +106,27 @@ inline void weigh_unquantized(ModelFile& file) {
     }
 }
 
-// `side_file` is a quantizer's own file from beside config.json, or null. It supplies the keys that config.json lacks.
+// transformers saves fewer of GPTQ's settings than the quantizer's own file has.
+inline Json with_missing_keys(const Json& config, const Json& side_file) {
+    Json merged = config;
+    for (const auto& [key, value] : side_file.items()) {
+        if (member(config, key).is_null()) merged[key] = value;
+    }
+    return merged;
+}
+
+// `side_file` is a quantizer's own file from beside config.json, or null.
 inline void read_declared_weights(const Json& root, const Json& side_file, ModelFile& file) {
     const Json& inside = quantization_config_of(root);
     const Json& beside = without_wrapper(side_file);
     const std::string method = inside.empty() ? method_of(beside, true) : method_of(inside);
-    Json merged;
-    if (!beside.empty() && method == method_of(beside, true)) {
-        merged = beside;
-        for (const auto& [key, value] : inside.items()) {
-            if (!value.is_null()) merged[key] = value;
-        }
-    }
-    const Json& config = merged.empty() ? inside : merged;
+    const Json merged =
+        method == "gptq" && !inside.empty() && !beside.empty() ? with_missing_keys(inside, beside) : Json();
+    const Json& config = !merged.empty() ? merged : inside.empty() ? beside : inside;
 
     Quantization quantization = config.empty() ? Quantization{} : read_quantization(method, config, root);
     file.cache = declared_cache(config);
+    if (file.cache.empty()) file.cache = declared_cache(beside);
     file.quantized = !config.empty() && !(quantization.stored_unpacked && quantization.obstacle.empty());
     if (file.quantized) file.packing = quantization.base;
     file.format = !file.quantized ? loaded_dtype(file).name : file.packing.bits != 0 ? file.packing.name : method;
@@ -128,7 +134,7 @@ inline void read_declared_weights(const Json& root, const Json& side_file, Model
     if (!file.quantized) {
         weigh_unquantized(file);
     } else {
-        const bool wrapped = root.contains("text_config") || root.contains("vision_config");
+        const bool wrapped = ConfigLevels(root).nested() || root.contains("vision_config");
         Weigher(quantization, file.model, wrapped).weigh(loaded_dtype(file), file);
         if (!file.weights) file.weight_notes.push_back("The weights are not known: " + quantization.obstacle + ".");
     }

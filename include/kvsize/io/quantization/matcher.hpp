@@ -23,7 +23,7 @@ public:
 
     // It borrows the rules, and sets the obstacle if it cannot match them.
     explicit RuleMatcher(Quantization& quantization) : quantization_(quantization), used_(quantization.rules.size()) {
-        const std::vector<Rule>& rules = quantization.rules;
+        const std::deque<Rule>& rules = quantization.rules;
         std::vector<std::size_t> regex_rules;
         for (std::size_t i = 0; i < rules.size(); ++i) {
             if (rules[i].match == Match::regex_at_start || rules[i].match == Match::regex_anywhere) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -37,8 +38,8 @@ struct Rule {
 };
 
 struct Quantization {
-    Packing base;             // of what it covers and no rule picks
-    std::vector<Rule> rules;  // the first that picks a module decides
+    Packing base;            // of what it covers and no rule picks
+    std::deque<Rule> rules;  // the first that picks a module decides
     bool stored_unpacked = false;
     bool spares_towers = false;  // whether or not a rule says so
     std::string obstacle;        // why the weights cannot be known
@@ -48,6 +49,11 @@ struct Quantization {
     }
 
     Rule& add(Match match, std::string_view pattern, const Packing& packing) {
+        constexpr std::size_t most_rules = 150'000;
+        if (rules.size() == most_rules) {
+            give_up("the config is past the limit of 150,000 rules for modules");
+            rules.pop_back();
+        }
         Rule& rule = rules.emplace_back();
         rule.match = match;
         rule.pattern = rule.written = pattern;

@@ -138,7 +138,7 @@ private:
     // A rule that picks nothing means that the checkpoint's modules are not the ones that kvsize takes them for. Lists
     // of modules to leave alone do name absent ones, so those count only if they name a block in another spelling.
     void require_matches() {
-        const std::vector<Rule>& rules = quantization_.rules;
+        const std::deque<Rule>& rules = quantization_.rules;
         std::set<const Json*> matched_lists;
         for (std::size_t i = 0; i < rules.size(); ++i) {
             if (matcher_.has_matched(i) && rules[i].list != nullptr) matched_lists.insert(rules[i].list);

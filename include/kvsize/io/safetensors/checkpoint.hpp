@@ -17,6 +17,7 @@ inline namespace v0_2 {
 namespace detail {
 
 inline constexpr const char* safetensors_index = "model.safetensors.index.json";
+inline constexpr std::size_t max_index_bytes = std::size_t{128} << 20U;
 
 // An index is megabytes of tensor names, of which only the files matter. Its total_size cannot be trusted.
 inline Loaded<FileNames> read_index(ByteSource& source) {
@@ -28,8 +29,8 @@ inline Loaded<FileNames> read_index(ByteSource& source) {
         }
     } handler;
     if (const char* mistake = known_mistake(source)) return LoadError{mistake};
-    if (source.size().value_or(0) > 2 * max_json_bytes) return LoadError{"the index is past the limit of 128 MiB"};
-    const std::string_view text = source.peek(2 * max_json_bytes);
+    if (source.size().value_or(0) > max_index_bytes) return LoadError{"the index is past the limit of 128 MiB"};
+    const std::string_view text = source.peek(max_index_bytes);
     if (!Json::sax_parse(text.data(), text.data() + text.size(), &handler)) return LoadError{handler.error};
     FileNames names;
     for (const std::string& name : handler.names) {
