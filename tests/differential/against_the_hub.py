@@ -27,7 +27,7 @@ def tensor_bytes(path: Path) -> int:
 
 def answer(program: Path, model: str, empty: str) -> Any:
     environment = os.environ | {"HF_HUB_CACHE": empty, "KVSIZE_CACHE": empty}
-    return json.loads(subprocess.run([program, model, "--json"], env=environment, capture_output=True, check=True).stdout)
+    return json.loads(subprocess.check_output([program, model, "--json"], env=environment))
 
 
 def main() -> int:
@@ -42,9 +42,10 @@ def main() -> int:
             folder = hub.snapshot_download(model, allow_patterns=["config.json", "model*.safetensors"])
             remote, local = answer(options.program, model, empty), answer(options.program, folder, empty)
         stored = sum(map(tensor_bytes, Path(folder).glob("*.safetensors")))
-        same = all(remote[key] == local[key] for key in ("weights", "cache", "parameters")) and remote["weights"]["stored_bytes"] == stored
+        by_id = remote["weights"]["stored_bytes"]
+        same = by_id == stored and all(remote[key] == local[key] for key in ("weights", "cache", "parameters"))
         differences += not same
-        print(f"{model}: {remote['weights']['stored_bytes']:,} bytes by its id, {stored:,} in its files: {'same' if same else 'DIFFERENT'}")
+        print(f"{model}: {by_id:,} bytes by its id, {stored:,} in its files: {'same' if same else 'DIFFERENT'}")
     return 1 if differences else 0
 
 

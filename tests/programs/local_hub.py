@@ -70,7 +70,8 @@ class Handler(BaseHTTPRequestHandler):
         asked = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")) if self.server.hub.ranges else None
         first, end = (int(asked[1]), min(int(asked[2]) + 1, size)) if asked else (0, size)
         ranged = {"Content-Range": f"bytes {first}-{end - 1}/{size}"} if asked else {}
-        self.start(Reply(206 if asked else 200, {"Content-Length": str(end - first), "ETag": f'"{size:040x}"'} | ranged))
+        headers = {"Content-Length": str(end - first), "ETag": f'"{size:040x}"', "X-Repo-Commit": "0" * 40}
+        self.start(Reply(206 if asked else 200, headers | ranged))
         with path.open("rb") as file:
             file.seek(first)
             while self.command != "HEAD" and (block := file.read(min(1 << 20, end - file.tell()))):
@@ -127,7 +128,9 @@ class LocalHub:
         match = (re.fullmatch(r"/api/models/([^/]+(?:/[^/]+)?)/(revision|tree)/([^/]+)()", request.path)
                  or re.fullmatch(r"/([^/]+(?:/[^/]+)?)/(resolve)/([^/]+)/(.+)", request.path))
         allowed = request.authorization == f"Bearer {TOKEN}"
-        if not match or not (self.root / match[1]).is_dir() or ((self.root / match[1] / "PRIVATE").exists() and not allowed):
+        if not match or not (self.root / match[1]).is_dir():
+            return Reply(401, {"X-Error-Code": "RepoNotFound"})
+        if (self.root / match[1] / "PRIVATE").exists() and not allowed:
             return Reply(401, {"X-Error-Code": "RepoNotFound"})
         name, action, revision, inside = match.groups()
         folder = self.commits.get(revision) or self.root / (name if revision == "main" else f"{name}@{revision}")
@@ -142,7 +145,8 @@ class LocalHub:
             return Reply(404, {"X-Error-Code": "EntryNotFound"})
         if file.suffix not in (".safetensors", ".gguf"):
             return file
-        return Reply(302, {"Location": f"{self.storage.url}/{quote(str(file.relative_to(self.root)))}?signature=secret"})
+        stored_at = quote(str(file.relative_to(self.root)))
+        return Reply(302, {"Location": f"{self.storage.url}/{stored_at}?signature=secret"})
 
     def describe(self, name: str, folder: Path, cursor: int | None) -> Reply:
         """The commit or, with a cursor, a page of its files."""

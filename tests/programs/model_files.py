@@ -19,7 +19,8 @@ LAYER = {("self_attn.q_proj", "attn_q"): [4096, 4096], ("self_attn.k_proj", "att
 # By their names in safetensors and in GGUF.
 SHAPES = {("model.embed_tokens", "token_embd"): [128256, 4096], ("lm_head", "output"): [128256, 4096],
           ("model.norm", "output_norm"): [4096]}
-SHAPES |= {(f"model.layers.{i}.{ours}", f"blk.{i}.{theirs}"): shape for i in range(32) for (ours, theirs), shape in LAYER.items()}
+SHAPES |= {(f"model.layers.{i}.{ours}", f"blk.{i}.{theirs}"): shape
+           for i in range(32) for (ours, theirs), shape in LAYER.items()}
 # ggml's number for each type, and the bytes of 256 weights.
 GGML_TYPES = {"Q2_K": (10, 84), "Q4_K": (12, 144), "Q6_K": (14, 210), "Q8_0": (8, 272), "F16": (1, 512)}
 
@@ -35,10 +36,11 @@ def write_checkpoint(folder: Path, shards: int = 2, **changes: object) -> None:
     for shard in range(shards):
         header, end = {}, 0
         for (name, _), shape in list(SHAPES.items())[shard::shards]:
-            header[name + ".weight"] = {"dtype": "BF16", "shape": shape, "data_offsets": [end, end + 2 * math.prod(shape)]}
-            end += 2 * math.prod(shape)
+            start, end = end, end + 2 * math.prod(shape)
+            header[name + ".weight"] = {"dtype": "BF16", "shape": shape, "data_offsets": [start, end]}
         text = json.dumps(header).encode()
-        write_sparse(folder / f"model-{shard + 1:05}-of-{shards:05}.safetensors", struct.pack("<Q", len(text)) + text, end)
+        path = folder / f"model-{shard + 1:05}-of-{shards:05}.safetensors"
+        write_sparse(path, struct.pack("<Q", len(text)) + text, end)
     (folder / "config.json").write_text(json.dumps(LLAMA | changes))
 
 

@@ -79,7 +79,8 @@ class Ggufs(HubCase):
     def setUp(self):
         super().setUp()
         names = {"m-Q2_K": "Q2_K", "m-Q4_K_M": "Q4_K", "m-UD-Q6_K_XL": "Q6_K", "big/m-Q8_0": "Q8_0", "m-F16": "F16"}
-        self.sizes = {kind: write_gguf(self.served / f"some/gguf/{name}.gguf", kind, words=50_000) for name, kind in names.items()}
+        self.sizes = {kind: write_gguf(self.served / f"some/gguf/{name}.gguf", kind, words=50_000)
+                      for name, kind in names.items()}
 
     def test_tags(self):
         for line, kind in [("some/gguf:q8_0", "Q8_0"), ("hf.co/some/gguf:Q6_K_XL", "Q6_K")]:
@@ -97,9 +98,11 @@ class Ggufs(HubCase):
         for machine in "--memory 5.3GiB", "--memory 5.1GiB", "--gpu 12GB", "--memory 1GiB":
             with self.subTest(machine):
                 rows = self.answer(f"some/gguf --context 8k {machine}", status=None)["quantizations"]
-                alone = [self.kvsize(f"some/gguf:{row['tag']} --context 8k {machine}", None).returncode == 0 for row in rows]
+                alone = [self.kvsize(f"some/gguf:{row['tag']} --context 8k {machine}", None).returncode == 0
+                         for row in rows]
                 self.assertEqual([row["fits"] for row in rows], alone)
-        self.assertRegex(self.kvsize("llama.cpp -m some/gguf -c 8192 --gpu 12GB").stdout, r"Q4_K_M .* yes\n(.*\n)+F16 .* with RAM")
+        self.assertRegex(self.kvsize("llama.cpp -m some/gguf -c 8192 --gpu 12GB").stdout,
+                         r"Q4_K_M .* yes\n(.*\n)+F16 .* with RAM")
 
     def test_no_body_is_fetched_from_a_server_that_ignores_ranges(self):
         self.hub.ranges = False
@@ -112,7 +115,8 @@ class Ggufs(HubCase):
 class Token(HubCase):
     def test_gated_private_and_missing_repositories_say_what_to_do(self):
         self.refused("some/absent", "check the spelling or, if it is private, set HF_TOKEN")
-        for mark, advice in ("GATED", f"accept its terms at {self.hub.front.url}/some/model"), ("PRIVATE", "if it is private"):
+        page = self.hub.front.url + "/some/model"
+        for mark, advice in ("GATED", "accept its terms at " + page), ("PRIVATE", "if it is private"):
             self.write("served/some/model/" + mark, "")
             self.refused("some/model", advice)
         self.refused("HF_TOKEN=wrong some/model", "check that your token has access")
@@ -120,8 +124,10 @@ class Token(HubCase):
     def test_where_the_token_comes_from(self):
         self.write("served/some/model/PRIVATE", "")
         self.write("elsewhere/token", TOKEN + "\r\n")
-        for line in (f"HF_TOKEN={TOKEN} some/model", f"HUGGING_FACE_HUB_TOKEN={TOKEN} some/model", "HF_HOME=~/elsewhere some/model",
-                     "HF_TOKEN_PATH=elsewhere/token some/model", f"vllm serve some/model --hf-token {TOKEN} --gpu 16GB"):
+        for line in (f"HF_TOKEN={TOKEN} some/model", f"HUGGING_FACE_HUB_TOKEN={TOKEN} some/model",
+                     "HF_HOME=~/elsewhere some/model",
+                     "HF_TOKEN_PATH=elsewhere/token some/model",
+                     f"vllm serve some/model --hf-token {TOKEN} --gpu 16GB"):
             with self.subTest(line):
                 done = self.kvsize(line + " --json", status=None)
                 self.assertEqual(done.stderr, "")
@@ -132,14 +138,15 @@ class Token(HubCase):
         self.environment["HF_TOKEN"] = TOKEN
         self.write("served/page", "[]")
         commit = self.hub.describe("some/model", self.served / "some/model", 0)
-        self.hub.fault = lambda request: (Reply(200, {"Link": f'<{self.hub.storage.url}/page>; rel="next"'}, commit.body)
-                                          if "/tree/" in request.path else None)
+        first_page = Reply(200, {"Link": f'<{self.hub.storage.url}/page>; rel="next"'}, commit.body)
+        self.hub.fault = lambda request: first_page if "/tree/" in request.path else None
         self.kvsize("some/model")
         self.kvsize(self.hub.storage.url + "/some/model/config.json")
         self.assertIn("/page", [request.path for request in self.hub.requests])
         self.assertEqual({(request.to_storage, request.authorization) for request in self.hub.requests},
                          {(False, "Bearer " + TOKEN), (True, None)})
-        self.assertFalse([path for path in (self.folder / ".cache").rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()])
+        self.assertFalse([path for path in (self.folder / ".cache").rglob("*")
+                          if path.is_file() and TOKEN.encode() in path.read_bytes()])
 
         self.hub.requests.clear()
         self.fail_first(Reply(307, {"Location": "/api/models/some/model/revision/main"}))
@@ -161,10 +168,12 @@ class Faults(HubCase):
             self.assertGreaterEqual(time.monotonic() - start, 1)
 
     def test_lasting_faults_are_named(self):
-        for reply, words in [(Reply(429, {"Retry-After": "300"}), "try again in 300 seconds"), (Reply(500), "is failing (HTTP 500)"),
+        for reply, words in [(Reply(429, {"Retry-After": "300"}), "try again in 300 seconds"),
+                             (Reply(500), "is failing (HTTP 500)"),
                              (Reply(200, body=b"<html>Log in</html>"), "did not answer as a hub does"),
                              (Reply(302, {"Location": "/again"}), "redirects more than 10 times"),
-                             (Reply(302, {"Location": (self.served / "some/model/config.json").as_uri()}), "not an HTTP address")]:
+                             (Reply(302, {"Location": (self.served / "some/model/config.json").as_uri()}),
+                              "not an HTTP address")]:
             self.hub.fault = lambda request, reply=reply: reply
             self.refused("some/model", words)
         for reply, words in [(Reply(200, body=b"<html>Log in</html>"), "another size than it listed"),
@@ -189,7 +198,8 @@ class Faults(HubCase):
         self.hub.delay = 0.3
         ours, theirs = os.openpty()
         self.addCleanup(os.close, ours)
-        subprocess.run([PROGRAM, "some/model"], env=self.environment | {"TERM": "xterm"}, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+        subprocess.run([PROGRAM, "some/model"], env=self.environment | {"TERM": "xterm"}, stdout=subprocess.DEVNULL,
+                       stderr=theirs, check=True)
         os.close(theirs)
         self.assertRegex(os.read(ours, 65536).decode(), r"^\rReading some/model: .*\r\x1b\[K$")
         self.hub.delay = 1.2

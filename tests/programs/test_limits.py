@@ -36,7 +36,7 @@ class Limits(Case):
             self.assertIn("500,000 values", self.capped("input", status=2).stderr)
 
     def test_a_config_and_a_side_file_near_the_limits(self):
-        """Llama has no experts, so the 224 matrices of its MLPs and attention are all packed, at a byte each and 8 more."""
+        """Llama has no experts, so all its 224 matrices are packed, at a byte a weight and 8 more."""
         names = [f"model.layers.{i % 32}.mlp.experts.{i}.up_proj" for i in range(149_000)]
         filler = {f"unread {i:013}": 0 for i in range(350_000)}
         config = LLAMA | filler | {"quantization_config": {"quant_algo": "FP8", "ignore": names}}

@@ -19,13 +19,15 @@ class LocalStores(Case):
         latest = self.pull("registry.ollama.ai/library/qwen3/latest", "bb", "Q8_0")
         from_hub = self.pull("hf.co/some/gguf/Q2_K", "cc", "Q2_K")
         self.write("ollama/manifests/registry.ollama.ai/library/broken/latest", "{")
-        for name, size in ("qwen3:8b", tagged), ("library/Qwen3:8B", tagged), ("qwen3", latest), ("hf.co/some/gguf:Q2_K", from_hub):
+        for name, size in [("qwen3:8b", tagged), ("library/Qwen3:8B", tagged), ("qwen3", latest),
+                           ("hf.co/some/gguf:Q2_K", from_hub)]:
             self.assertEqual(self.weights(name), size, name)
         for name in "qwen3:4b", "broken:latest":
             self.refused(name, "ollama list")
 
     def test_the_places_of_a_gguf(self):
-        places = {"Q2_K": "hub/models--some--gguf/snapshots/old/m-Q2_K.gguf", "Q4_K": "own/models--some--gguf/snapshots/aa/m-Q4_K.gguf",
+        places = {"Q2_K": "hub/models--some--gguf/snapshots/old/m-Q2_K.gguf",
+                  "Q4_K": "own/models--some--gguf/snapshots/aa/m-Q4_K.gguf",
                   "Q6_K": "own/some_gguf_m-Q6_K.gguf", "Q8_0": ".lmstudio/models/some/gguf/m-Q8_0.gguf",
                   "F16": "hub/models--some--gguf/snapshots/new/F16/m-F16.gguf"}
         sizes = {kind: write_gguf(self.folder / place, kind) for kind, place in places.items()}

@@ -44,7 +44,8 @@ inline Loaded<GgufHeader> join_shards(const Listing& files, const std::string& a
         }
         if (i == 0) whole.values = std::move(shard->values);
         whole.tensors.insert(whole.tensors.end(), shard->tensors.begin(), shard->tensors.end());
-        whole.names.insert(whole.names.end(), shard->names.begin(), shard->names.end());
+        if (whole.names.size() < max_gguf_named_tensors)
+            whole.names.insert(whole.names.end(), shard->names.begin(), shard->names.end());
         for (const auto& [type, bytes] : shard->bytes_by_type) whole.bytes_by_type[type] += bytes;
         whole.lacks_data = whole.lacks_data || shard->lacks_data;
     }
@@ -56,10 +57,16 @@ inline Loaded<GgufHeader> join_shards(const Listing& files, const std::string& a
 }
 
 inline void take_in_layer_order(GgufHeader& header, ModelFile& file) {
+    const auto by_layer = [](const Tensor& a, const Tensor& b) { return a.layer + 1 < b.layer + 1; };  // no_layer first
+    if (header.names.size() != header.tensors.size()) {
+        file.gguf_tensors = std::move(header.tensors);
+        std::sort(file.gguf_tensors.begin(), file.gguf_tensors.end(), by_layer);
+        return;
+    }
     std::vector<std::size_t> order(header.tensors.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
-    const auto rank = [&](std::size_t i) { return header.tensors[i].layer + 1; };  // no_layer wraps round to be first
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return by_layer(header.tensors[a], header.tensors[b]); });
     file.gguf_tensors.reserve(order.size());
     file.gguf_names.reserve(order.size());
     for (const std::size_t i : order) {

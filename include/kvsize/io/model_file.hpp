@@ -34,7 +34,7 @@ struct ModelFile {
     bool cache_inferred = false;  // the family is unknown, and the cache comes from keys that are all understood
 
     std::vector<Tensor> gguf_tensors;     // in layer order
-    std::vector<std::string> gguf_names;  // of those tensors
+    std::vector<std::string> gguf_names;  // of those tensors; empty if there are more than 65,536
     std::vector<Input> inputs;
     // What was assumed, estimated or left out, in the architecture and in the declared weights.
     std::vector<std::string> notes;

@@ -21,6 +21,7 @@ namespace detail {
 inline constexpr std::uint64_t max_gguf_header = std::uint64_t{256} << 20U;
 inline constexpr std::uint64_t max_gguf_keys = 16'384;
 inline constexpr std::uint64_t max_gguf_tensors = 2'000'000;
+inline constexpr std::size_t max_gguf_named_tensors = 65'536;  // far above any model; names would triple the memory
 inline constexpr std::uint64_t max_gguf_name = 1024;
 inline constexpr int max_gguf_nesting = 8;
 
@@ -44,7 +45,7 @@ public:
 
     std::map<std::string, Value> values;
     std::vector<Tensor> tensors;
-    std::vector<std::string> names;  // of the tensors
+    std::vector<std::string> names;  // of the tensors, unless there are too many to keep
     std::map<std::uint32_t, Bytes> bytes_by_type;
     bool lacks_data = false;  // the file is shorter than its tensor table says
 
@@ -238,7 +239,7 @@ private:
         if (offset != round_up(data_end_, alignment_)) fail("a tensor does not begin where the one before it ends");
         identify_gguf_tensor(place_, tensor);
         header_.tensors.push_back(tensor);
-        header_.names.push_back(place_);
+        if (header_.names.size() < max_gguf_named_tensors) header_.names.push_back(place_);
         header_.bytes_by_type[type] += tensor.stored;
         data_end_ = offset + value_of(tensor.stored);
     }
