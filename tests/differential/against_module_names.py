@@ -22,8 +22,9 @@ import torch
 import transformers
 
 # Towers, routers and small mixing matrices, which kvsize never packs.
-LEFT_ALONE = re.compile(r"vis|audio|project(or|ions)|merge|connector|resampler|router|\.gate$|expert_gate$|\.wg$|altup"
-                        r"|laurel|weights_proj|hyper_connection|compressor|per_layer_model|lm_head|embed_out")
+LEFT_ALONE = re.compile(r"vis|audio|_tower|qformer|project(or|ions)|merge|connector|resampler|router|\.gate$"
+                        r"|expert_gate$|\.wg$|altup|laurel|weights_proj|hyper_connection|compressor"
+                        r"|per_layer_model|lm_head|embed_out")
 
 
 def build(path: Path) -> Any:
@@ -39,7 +40,7 @@ def answer(program: Path, folder: Path) -> Any:
 
 def write_checkpoint(model: Any, path: Path) -> None:
     header, end = {}, 0
-    for name, tensor in model.named_parameters():
+    for name, tensor in model.named_parameters(remove_duplicate=False):
         header[name] = {"dtype": "BF16", "shape": list(tensor.shape), "data_offsets": [end, end + 2 * tensor.numel()]}
         end += 2 * tensor.numel()
     text = json.dumps(header).encode()

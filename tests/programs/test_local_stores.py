@@ -1,6 +1,6 @@
 """Models that Ollama, llama.cpp and LM Studio have downloaded."""
 
-from harness import Case
+from harness import LLAMA, Case
 from model_files import PARAMETERS, write_checkpoint, write_gguf
 
 
@@ -42,3 +42,17 @@ class LocalStores(Case):
         size = write_gguf(self.folder / ".lmstudio/models/some/both/m.gguf")
         self.assertEqual(self.weights("some/both"), 2 * PARAMETERS)
         self.assertEqual(self.weights("llama.cpp -m some/both"), size)
+
+    def test_the_models_on_this_disk_that_fit(self):
+        sizes = {"qwen3:8b": self.pull("registry.ollama.ai/library/qwen3/8b", "aa", "Q4_K"),
+                 "some/gguf:Q2_K": write_gguf(self.folder / "hub/models--some--gguf/snapshots/a/m-Q2_K.gguf", "Q2_K"),
+                 "lm/studio:Q6_K": write_gguf(self.folder / ".lmstudio/models/lm/studio/m-Q6_K.gguf", "Q6_K"),
+                 "old_m": write_gguf(self.folder / ".cache/llama.cpp/old_m.gguf")}
+        write_checkpoint(self.folder / "hub/models--some--large/snapshots/a")
+        self.write("hub/models--some--config/snapshots/a/config.json", LLAMA)
+        self.write("hub/models--some--broken/snapshots/a/model.safetensors", "<html>")
+        answer = self.answer("--local --gpu 12GB")
+        self.assertEqual({model["name"]: model["weight_bytes"] for model in answer["models"]}, sizes)
+        self.assertEqual(answer["unsized"], ["some/broken"])
+        self.assertIn("some/large", self.kvsize("--local --gpu 24GB").stdout)
+        self.refused("--local", "add --gpu")

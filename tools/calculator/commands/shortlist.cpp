@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "hub/local_stores.hpp"
 #include "machine.hpp"
 #include "source.hpp"
 
@@ -36,7 +37,27 @@ std::vector<Row> catalog_rows(const Hardware& hardware, Tokens context) {
     return rows;
 }
 
-std::string as_json(const std::vector<Row>& rows) {
+// `unsized` gets the names of those that are damaged, partly downloaded or of an unknown family.
+std::vector<Row> local_rows(const Hardware& hardware, Tokens context, const Host& host, Words& unsized) {
+    std::vector<Row> rows;
+    for (const LocalModel& local : local_models(host)) {
+        const std::string name = safe_text(local.name);
+        try {
+            const Source source = open_model(local.path.string(), {}, host);
+            const ModelFile& file = source.file;
+            source.require_architecture();
+            if (!file.weights) throw InputError("the weights are not known");
+            const Candidate best = runs_as_it_is(source.checkpoint(), hardware, context_for(file.model, context));
+            if (best.runs)
+                rows.push_back({name, file.parameters ? file.parameters->text : 0, safe_text(file.format), best});
+        } catch (const InputError&) {
+            unsized.push_back(name);
+        }
+    }
+    return rows;
+}
+
+std::string as_json(const std::vector<Row>& rows, const Words& unsized) {
     using Json = nlohmann::ordered_json;
     Json models = Json::array();
     for (const auto& [name, parameters, format, best] : rows) {
@@ -49,7 +70,7 @@ std::string as_json(const std::vector<Row>& rows) {
                           {"engine", best.by_llama_cpp ? "llama.cpp" : "generic"},
                           {"host_bytes", best.on_host}});
     }
-    return Json{{"models", models}}.dump(2) + "\n";
+    return Json{{"models", models}, {"unsized", unsized}}.dump(2) + "\n";
 }
 
 std::string as_text(const std::vector<Row>& rows, const Machine& machine, Tokens context) {
@@ -76,11 +97,13 @@ Reply run_shortlist(const Words& words, const Host& host) {
     Inputs inputs;
     inputs.host = &host;
     Tokens context{};
+    bool local = false;
     const Syntax syntax{"kvsize --gpu CARDS",
                         "What a machine can run.",
                         {inputs.gpu_flag(),
                          inputs.ram_flag(),
                          {{"--context"}, "default: 8k", bind::count(context)},
+                         {{"--local"}, "the models on this disk", bind::sets(local)},
                          inputs.json_flag()},
                         ""};
     try {
@@ -88,11 +111,18 @@ Reply run_shortlist(const Words& words, const Host& host) {
     } catch (const InputError&) {
         throw InputError("name a model; with none, kvsize takes only --gpu, --ram, --context, --local and --json");
     }
+    if (!inputs.gpu && !inputs.ram) throw InputError("--local needs a machine: add --gpu auto, say");
     const Machine machine(inputs);
-    std::vector<Row> rows = catalog_rows(machine.hardware, context);
+    Words unsized;
+    std::vector<Row> rows =
+        local ? local_rows(machine.hardware, context, host, unsized) : catalog_rows(machine.hardware, context);
     std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.parameters > b.parameters; });
+    const std::string left_out =
+        unsized.empty()
+            ? ""
+            : "\n" + wrapped(fmt::format("Could not be sized (name one to see why): {}.", fmt::join(unsized, ", ")));
     return {rows.empty() ? Status::does_not_fit : Status::answered,
-            inputs.json ? as_json(rows) : as_text(rows, machine, context)};
+            inputs.json ? as_json(rows, unsized) : as_text(rows, machine, context) + left_out};
 }
 
 }  // namespace calculator

@@ -57,6 +57,7 @@ struct Generic {
     std::uint32_t head_dim = 0;
     bool explains = false;
     std::string model;  // as it was typed
+    bool local = false;
 
     bool plain() const { return depth != 0 || kv_heads != 0 || head_dim != 0; }
 
@@ -99,6 +100,8 @@ struct Generic {
                  {{"--head-dim"}, "the plain formula's head size", bind::count(head_dim, {1, max_count})},
                  inputs.family_flag(),
                  {{"--explain"}, "show the arithmetic, and its inputs", bind::sets(explains)},
+                 {{"--local"}, "with no model: which of the models on this disk fit", bind::sets(local)},
+                 inputs.revision_flag(),
                  inputs.json_flag()},
                 "Other commands, each with its own --help:\n"
                 "  kvsize llama.cpp -m MODEL ...   a llama-server command line, and --gpu\n"
@@ -213,7 +216,8 @@ private:
 Reply run_generic(const Words& words, const Host& host) {
     Generic command;
     const Parsed parsed = parse(command.syntax(), words, host);
-    const bool names_a_machine = command.inputs.gpu || command.inputs.ram;
+    const bool names_a_machine = command.inputs.gpu || command.inputs.ram || command.local;
+    if (command.local && !parsed.positional.empty()) throw InputError("--local lists models, so it takes none");
     if (parsed.positional.empty() && !command.plain() && names_a_machine) return run_shortlist(words, host);
     return run_engine<Generic>(words, host);
 }

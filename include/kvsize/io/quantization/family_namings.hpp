@@ -109,7 +109,11 @@ inline void minimax(ModuleNames& names) {
 inline void kimi_linear(ModuleNames& names) {
     mixtral(names);
     names.recurrent = {"self_attn"};
-    names.leaves[Role::state_step] = {{"f_a_proj"}, {"g_a_proj"}, {"f_b_proj"}, {"g_b_proj"}, {"b_proj"}};
+    names.leaves[Role::state_step] = {{"f_a_proj", "forget_gate.f_a_proj"},
+                                      {"g_a_proj"},
+                                      {"f_b_proj", "forget_gate.f_b_proj"},
+                                      {"g_b_proj"},
+                                      {"b_proj"}};
     names.name(Role::state_output, {"o_proj"});
     names.leaves[Role::projection] = {{"block_sparse_moe.routed_expert_down_proj"},
                                       {"block_sparse_moe.routed_expert_up_proj"}};

@@ -17,6 +17,7 @@ using Spellings = std::vector<std::string_view>;
 // The defaults are Llama's, and DeepSeek's for what Llama lacks.
 struct ModuleNames {
     Spellings layers = {"model.layers"};
+    Spellings encoder_layers = {"model.encoder.layers"};
     Spellings embedding = {"model.embed_tokens"};
     Spellings lookup = {"model.embed_tokens_per_layer"};
     Spellings head = {"lm_head"};
@@ -63,6 +64,12 @@ struct ModuleNames {
         attention = {block};
         name(Role::qkv, {qkv});
         name(Role::attention_output, {output});
+    }
+
+    // For layers with cross-attention after their self-attention. Each module is given as its whole path in the layer.
+    void name_both(Role role, std::string_view self, std::string_view cross) {
+        attention = {""};
+        leaves[role] = {{self}, {cross}};
     }
 
     void name_mlp(std::string_view up, std::string_view down) {

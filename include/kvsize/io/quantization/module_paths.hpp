@@ -28,6 +28,7 @@ public:
         patterns_.erase(std::remove(patterns_.begin(), patterns_.end(), '\\'), patterns_.end());
         wrapped_ = wrapped || mentions("language_model");
         layers_ = from_root(names_.layers);
+        encoder_layers_ = from_root(names_.encoder_layers);
         for (Spellings* block :
              {&names_.attention, &names_.recurrent, &names_.mlp, &names_.experts, &names_.shared_experts}) {
             *block = in_use(*block);
@@ -38,16 +39,18 @@ public:
         drafts_are_apart_ = mentions("mtp");
     }
 
-    // `index` counts the matrices of this role in the layer; for experts, it is the expert's number.
+    // `index` counts the matrices of this role in the layer; for experts, it is the expert's number, and in an encoder
+    // the layer's.
     ModulePaths paths(const Tensor& tensor, std::uint64_t index) const {
         if (tensor.role == Role::embedding) return from_root(names_.embedding);
         if (tensor.role == Role::lookup) return from_root(names_.lookup);
         if (tensor.role == Role::head) return from_root(names_.head);
         const auto modules = names_.leaves.find(tensor.role);
         if (modules == names_.leaves.end()) return {};
-        const Spellings& leaves = modules->second[static_cast<std::size_t>(index % modules->second.size())];
+        const Spellings& leaves = modules->second[static_cast<std::size_t>(
+            tensor.section == Section::encoder ? 0 : index % modules->second.size())];
         ModulePaths paths;
-        for (const std::string& layer : layer_paths(tensor)) {
+        for (const std::string& layer : layer_paths(tensor, index)) {
             for (const std::string_view block : block_of(tensor.role)) {
                 const std::string parent = layer + std::string(block) + (block.empty() ? "" : ".");
                 for (const std::string_view leaf : leaves) {
@@ -67,7 +70,7 @@ public:
         for (const Spellings* block :
              {&names_.attention, &names_.recurrent, &names_.mlp, &names_.experts, &names_.shared_experts}) {
             for (std::string_view spelling : *block) {
-                if (take_word(spelling, '.') == name) return true;
+                if (spelling.empty() || take_word(spelling, '.') == name) return true;
             }
         }
         return false;
@@ -132,13 +135,16 @@ private:
         return paths;
     }
 
-    ModulePaths layer_paths(const Tensor& tensor) const {
-        if (tensor.section == Section::encoder) return {"model.encoder.layers.0."};
+    ModulePaths layer_paths(const Tensor& tensor, std::uint64_t index) const {
+        if (tensor.section == Section::encoder) return numbered(encoder_layers_, index);
         if (tensor.layer == no_layer) return {"model."};
         if (tensor.layer >= depth_ && drafts_are_apart_)
             return {"mtp.layers." + std::to_string(tensor.layer - depth_) + "."};
-        ModulePaths paths = layers_;
-        for (std::string& path : paths) path += "." + std::to_string(tensor.layer) + ".";
+        return numbered(layers_, tensor.layer);
+    }
+
+    static ModulePaths numbered(ModulePaths paths, std::uint64_t layer) {
+        for (std::string& path : paths) path += "." + std::to_string(layer) + ".";
         return paths;
     }
 
@@ -156,6 +162,7 @@ private:
     bool wrapped_ = false;
     bool drafts_are_apart_ = false;
     ModulePaths layers_;
+    ModulePaths encoder_layers_;
 };
 
 }  // namespace detail

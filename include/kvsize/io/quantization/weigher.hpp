@@ -22,13 +22,14 @@ inline bool names_any(std::string_view pattern, std::initializer_list<std::strin
 }
 
 inline bool names_a_tower(std::string_view pattern) {
-    return names_any(pattern, {"vision", "visual", "audio", "_projector", "merge", "connector", "resampler"});
+    return names_any(
+        pattern, {"vision", "visual", "_tower", "qformer", "audio", "_projector", "merge", "connector", "resampler"});
 }
 
 // Modules that quantizers list, and that the tensor list has no path for or leaves out.
 inline bool names_a_minor_module(std::string_view pattern) {
     return names_any(pattern, {"norm", "conv1d", "weights_proj", "per_layer_model_projection", "altup", "laurel", "hc_",
-                               "hyper_connection", "compressor", "mtp", "nextn", "model.encoder", "lm_head"});
+                               "hyper_connection", "compressor", "mtp", "nextn", "pooler", "classifier", "lm_head"});
 }
 
 class Weigher {
@@ -147,7 +148,7 @@ private:
             const Rule& rule = rules[i];
             if (matcher_.has_matched(i) || rule.written.empty() || matched_lists.count(rule.list) != 0) continue;
             const auto [layer, block] = place_of(rule.written);
-            if (layer >= model_.depth()) continue;
+            if (layer >= model_.depth() && !contains(rule.written, "encoder")) continue;
             if (names_a_tower(rule.written) || names_a_minor_module(rule.written)) {
                 // They are counted unpacked. Draft layers are not loaded, and a tied head is not stored.
                 estimated_ = estimated_ || (rule.packing.bits != 0 && !names_any(rule.written, {"mtp", "lm_head"}));

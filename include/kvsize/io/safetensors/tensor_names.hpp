@@ -14,7 +14,7 @@ inline namespace v0_2 {
 namespace detail {
 
 inline Section section_of(std::string_view component) {
-    if (starts_with(component, "vision") || starts_with(component, "audio") ||
+    if (starts_with(component, "vision") || starts_with(component, "audio") || ends_with(component, "_tower") ||
         is_one_of(component, "visual", "multi_modal_projector", "mm_projector", "embed_vision", "embed_audio",
                   "patch_merge_mlp")) {
         return Section::tower;
