@@ -109,6 +109,12 @@ inline Error more_than_32_shapes_of_cache() {
 inline Error more_than_7_formats_in_weight_rules() {
     return {Cause::bad_setting, "weight rules can name at most 7 formats besides the first"};
 }
+inline Error partition_must_match_the_stages_and_layers() {
+    return {Cause::bad_setting, "the partition must have a count for each stage, and they must add up to the layers"};
+}
+inline Error speculation_needs_a_draft() {
+    return {Cause::bad_setting, "this method of speculation needs a draft model or head"};
+}
 inline Error more_than_16_lengths_in_a_mix() { return {Cause::bad_setting, "a workload can mix at most 16 lengths"}; }
 inline Error prefix_is_longer_than_a_sequence() {
     return {Cause::bad_setting, "the shared prefix is longer than a sequence"};

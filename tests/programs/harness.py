@@ -25,10 +25,6 @@ LLAMA = {"model_type": "llama", "hidden_size": 4096, "intermediate_size": 14336,
 Done = subprocess.CompletedProcess[str]
 
 
-def rows_of(name: str) -> list[list[str]]:
-    return [line.split("\t") for line in (ROOT / "tests" / name).read_text().splitlines() if not line.startswith("#")]
-
-
 class Case(unittest.TestCase):
     """Each test runs in an empty folder, which is also its home."""
 

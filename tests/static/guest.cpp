@@ -48,4 +48,4 @@ static_assert(fewest_gpus(llama, weights, Tokens{8192}, Deployment{}.add_device(
 static_assert(transformers::allocate(llama, {Tokens{100}})->kv == 128_KiB * 100);
 static_assert(llama_cpp::allocate(llama, weights, {Tokens{4096}})->kv == 512_MiB);
 static_assert(llama_cpp::best_offload(llama, weights, {Tokens{4096}}, llama_cpp::Gpus{}.add(24_GiB))->gpu_layers == 33);
-static_assert(vllm::allocate(llama, weights, {Tokens{8192}})->blocks_per_request == 512);
+static_assert(vllm::allocate(llama, weights, {Tokens{8192}})->blocks_per_request == 8192 / 64);

@@ -25,48 +25,126 @@ struct PeakLoad {
     Tokens batch_tokens{2048};
     bool towers = true;  // it encodes images, if the model can
     bool graphs = true;  // it captures CUDA graphs
+
+    bool samples = true;        // false for a model that gives embeddings or scores
+    Tokens image_tokens{4096};  // that the tower makes at once
+    std::uint32_t patches_per_token = 4;
+    Tokens largest_graph{512};
+    Tokens drafted{};                // for each sequence
+    Tokens expanded_latents{};       // cached tokens that MLA expands to every head at once
+    Tokens rotary_positions{};       // for which RoPE's angles are kept in a table
+    std::uint32_t expert_peers = 1;  // replicas whose batches all pass through this rank's experts
 };
 
 namespace detail {
 
-// Elements that are alive together for each token in the widest feed-forward block.
-constexpr std::uint64_t widest_step(const ModelView& model, std::uint32_t ranks) {
-    std::uint64_t width = 0;
+// Activations have 16 bits.
+constexpr Bytes activations_of(std::uint64_t width, Tokens tokens) { return Bytes{2} * width * value_of(tokens); }
+
+// The elements that a block has alive for each token at its peak: its feed-forward block's inner tensors, which ranks
+// divide, and four copies of the residual stream.
+constexpr std::uint64_t widest_step(const Layer& layer, std::uint64_t hidden, std::uint32_t ranks) {
+    const std::uint64_t width = greater(layer.dense.width, layer.mixture.shared_width);
+    return divide_up((layer.dense.kind == Dense::Kind::plain ? 2 : 3) * width, ranks) + 4 * hidden;
+}
+
+// The forward pass, the tower and the sampler run one after another, so the peak is the largest of the three.
+constexpr Bytes peak_activations(const ModelView& model, std::uint32_t ranks, const PeakLoad& load) {
+    Bytes peak{};
     for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
         const Layer& layer = model.kind(i);
-        const std::uint64_t routed = layer.mixture.active * (std::uint64_t{layer.mixture.width} + model.hidden);
-        width = greater<std::uint64_t>(width, greater<std::uint64_t>(layer.dense.width, routed));
+        const Attention& a = layer.attention;
+        const std::uint64_t expanded = a.kind == Attention::Kind::latent ? a.query_width() + a.output_width() : 0;
+        peak = greater(peak, activations_of(widest_step(layer, model.hidden, ranks), load.batch_tokens));
+        peak = greater(peak, activations_of(expanded / ranks, load.expanded_latents));
     }
-    return divide_up(3 * width, greater(ranks, 1U)) + std::uint64_t{4} * model.hidden;
+    if (load.towers && model.tower) {
+        const std::uint64_t width = widest_step(model.tower.blocks.layer, model.tower.hidden, ranks);
+        peak = greater(peak, activations_of(width, load.image_tokens * load.patches_per_token));
+    }
+    if (!load.samples || model.has(Trait::no_head)) return peak;
+    // A sampled row is the logits at 16 bits, and three tensors like them at 32. A drafted row is only checked.
+    const Bytes rows = divide_up(Bytes{29} * model.vocab, 2) + activations_of(model.vocab, load.drafted);
+    return greater(peak, rows * value_of(load.sequences) + activations_of(model.hidden, load.batch_tokens));
+}
+
+// Buffers that stay allocated: the experts' two workspaces, the tables of rotary angles, and the tower's outputs.
+constexpr Bytes standing_buffers(const ModelView& model, const Parallelism& split, const PeakLoad& load) {
+    std::uint64_t routed = 0;
+    std::uint64_t full_rope = 0;
+    std::uint64_t local_rope = 0;
+    for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
+        const Layer& layer = model.kind(i);
+        const Mixture& m = layer.mixture;
+        const std::uint64_t input = m.latent_width != 0 ? m.latent_width : model.hidden;
+        const std::uint64_t inner = std::uint64_t{2} * m.width / (split.expert ? 1 : greater(split.tensor, 1U));
+        routed = greater(routed, m.active * (input + greater(input, inner)));
+        const Attention& a = layer.attention;
+        std::uint64_t& rope = layer.retention.kind == Retention::Kind::window ? local_rope : full_rope;
+        rope = greater<std::uint64_t>(rope, a.kind == Attention::Kind::heads ? a.key_dim : a.rope_dim);
+    }
+    const Tokens positions = load.rotary_positions;
+    return activations_of(routed, load.batch_tokens * load.expert_peers) + activations_of(full_rope, positions) +
+           activations_of(local_rope, lesser(model.context, positions)) +
+           activations_of(load.towers && model.tower ? model.hidden : 0, load.image_tokens);
+}
+
+// Graphs are captured for 1, 2 and 4 tokens, every 8 up to 256, and every 16 after that.
+constexpr std::uint64_t graph_sizes(std::uint64_t largest) {
+    if (largest < 8) return largest / 2 + 1;
+    return 3 + lesser<std::uint64_t>(largest, 256) / 8 + (greater<std::uint64_t>(largest, 256) - 256) / 16;
+}
+
+// There is one set of graphs for mixed batches and one for decoding, and the driver keeps each kernel of each.
+constexpr Bytes graph_bytes(const ModelView& model, const Parallelism& split, const PeakLoad& load) {
+    const Tokens decoding = (load.drafted + Tokens{1}) * value_of(load.sequences);
+    const std::uint64_t graphs = graph_sizes(value_of(lesser(decoding * 2, load.largest_graph))) +
+                                 graph_sizes(value_of(lesser(decoding, load.largest_graph)));
+    return 48_MiB + 240_KiB * graphs * divide_up(model.depth(), greater(split.pipeline, 1U));
+}
+
+// What is outside PyTorch's allocator: kernels as they load, libraries' handles, and the collectives' buffers.
+constexpr Bytes outside_allocator(const Parallelism& split, const Gpu& gpu, Bound bound) {
+    constexpr Estimate libraries{64_MiB, 256_MiB, 640_MiB};
+    constexpr Estimate nvlink_collectives{384_MiB, 1536_MiB, 2048_MiB};
+    constexpr Estimate other_collectives{0_MiB, 64_MiB, 512_MiB};
+    // With one pool, whatever the process takes on the host as it starts is charged to the GPU.
+    constexpr Estimate host_process{256_MiB, 1024_MiB, 2560_MiB};
+
+    Bytes sum = libraries.at(bound);
+    if (split.tensor > 1)
+        sum += (gpu.data_centre && gpu.nvidia_from(90) ? nvlink_collectives : other_collectives).at(bound);
+    if (gpu.unified() && gpu.maker == Maker::nvidia) sum += host_process.at(bound);
+    return sum;
+}
+
+constexpr Bytes within(Bytes centre, std::uint64_t percent, Bound bound) {
+    const Bytes spread = centre / 100 * percent;
+    return Estimate{centre - spread, centre, centre + spread}.at(bound);
 }
 
 }  // namespace detail
 
 constexpr Reserve estimate_reserve(const ModelView& model, const Parallelism& split, const PeakLoad& load,
                                    const Gpu& gpu = {}, Bound bound = Bound::centre) {
-    // The forward pass is over before the sampler sorts the logits, so the peak is the larger of the two.
-    const Bytes sampling = divide_up(Bytes{29} * model.vocab * value_of(load.sequences), 2);
-    const Bytes forward = Bytes{2} * detail::widest_step(model, split.tensor) * value_of(load.batch_tokens);
-    const Bytes encoding = load.towers && model.tower ? 1536_MiB : Bytes{0};
-    const Bytes peak = detail::greater(detail::greater(sampling, forward), encoding);
-
-    const Bytes collectives = split.tensor > 1 && gpu.nvidia_from(90) && gpu.data_centre ? 1900_MiB : Bytes{0};
-    const Bytes runtime = Estimate{0_MiB, 256_MiB, 768_MiB}.at(bound) + collectives;
-    const Bytes graphs = 128_MiB + 1_MiB * detail::lesser<std::uint64_t>(2 * value_of(load.sequences), 512);
-    return {peak, runtime, load.graphs ? graphs : Bytes{0}};
+    // Towers differ most in what their attention keeps.
+    const std::uint64_t percent = load.towers && model.tower ? 60 : 30;
+    Reserve reserve;
+    reserve.activations =
+        detail::within(detail::peak_activations(model, detail::greater(split.tensor, 1U), load), percent, bound);
+    reserve.runtime = detail::standing_buffers(model, split, load) + detail::outside_allocator(split, gpu, bound);
+    if (load.graphs) reserve.graphs = detail::within(detail::graph_bytes(model, split, load), 50, bound);
+    return reserve;
 }
 
 // For a server that runs as many sequences as vLLM's defaults allow on an H100.
 constexpr Reserve estimate_reserve(const ModelView& model, const Parallelism& split = {},
                                    Tokens batch_tokens = Tokens{8192}) {
-    // The peak comes when the sampler sorts the logits of a full batch, so it follows the vocabulary.
-    const Bytes sampling = Bytes{14'848} * model.vocab;
-    const Bytes hidden_states = 360_MiB * detail::divide_up(value_of(batch_tokens), 8192);
-    const Bytes collectives = split.tensor > 1 ? 1950_MiB : Bytes{0};
-    const Bytes graphs = 512_MiB + 16_MiB * detail::divide_up(model.depth(), detail::greater(split.pipeline, 1U));
-    const bool has_experts = model.any_layer([](const Layer& layer) { return layer.mixture.experts != 0; });
-    const Bytes expert_kernels = has_experts ? 1_GiB : Bytes{0};  // their workspace, and padded weights
-    return {sampling + hidden_states, 256_MiB + collectives + expert_kernels, graphs};
+    Gpu hopper;
+    hopper.maker = Maker::nvidia;
+    hopper.generation = Generation{90};
+    hopper.data_centre = true;
+    return estimate_reserve(model, split, PeakLoad{Sequences{1024}, batch_tokens}, hopper);
 }
 
 inline constexpr double default_utilization = 0.92;

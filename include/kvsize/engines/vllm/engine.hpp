@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "kvsize/engines/contract.hpp"
-#include "kvsize/engines/vllm/planner.hpp"
+#include "kvsize/engines/vllm/allocation.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -21,40 +21,45 @@ struct Engine {
     static constexpr bool tensor_parallel = true;
 
     static constexpr Conversion conversion(const Checkpoint& checkpoint, const Settings& settings) {
-        if (checkpoint.weights == nullptr || checkpoint.quantized()) return {};
-        if (settings.quantization.bits != 0) return Conversion(settings.quantization);
-        return settings.dtype == f32 && checkpoint.format.plain != f32 ? Conversion(f32) : Conversion();
+        // The card is not known yet. Where it alone makes the dtype float32, `allocate` converts the weights.
+        const Precision dtype = settings.dtype.empty() ? bf16 : settings.dtype;
+        if (!detail::converts(checkpoint, dtype, settings)) return {};
+        return Conversion(detail::converted_format(dtype, settings));
     }
 
     static constexpr Result<Settings> resolve(const Subject& subject, Settings settings) {
-        if (settings.spread) detail::spread(settings.split, subject);
-        settings.gpu = subject.hardware.smallest(settings.split.ranks());
+        if (settings.spread && settings.data_parallel == 1) detail::spread(settings.split, subject);
+        settings.gpu = subject.hardware.smallest(settings.split.ranks() * settings.data_parallel);
         return settings;
     }
 
     static constexpr Result<Allocation> allocate(const Subject& subject, Settings settings, Bound bound) {
         settings.bound = bound;
-        return vllm::allocate(subject.target, settings);
+        return vllm::allocate(subject.target, settings, subject.draft);
     }
 
     static constexpr Footprint footprint(const Subject& subject, const Settings& settings, const Allocation& a) {
-        const Weights& weights = detail::weights_or_none(subject.target);
+        const ModelView& model = subject.target.model;
+        const std::uint32_t replicas = settings.data_parallel;
         Footprint result;
         result.refusal = a.refusal;
-        result.weights = weights.loaded() - (settings.language_model_only ? weights.towers : Bytes{0});
+        result.weights = a.weights;
         result.split = settings.split;
         result.context = a.max_model_len;
-        result.context_limit = detail::derived_max_len(subject.target.model, *family_of(subject.target.model));
-        if (result.context_limit == Tokens{0}) result.context_limit = any_length;
-        result.sequences = detail::lesser(a.decoding_at_once, settings.running_sequences());
+        result.context_limit = detail::derived_max_len(model, *family_of(model), settings);
+        if (result.context_limit == Tokens{0} || settings.allow_long_max_model_len) result.context_limit = any_length;
+        result.sequences = detail::lesser(a.decoding_at_once, a.max_num_seqs) * replicas;
         result.pooled = true;
-        result.self_judged = settings.kv_cache_memory != Bytes{0};
+        result.self_judged = settings.states_cache_size();
+        result.host.weights = a.host_weights * replicas;
+        result.host.cache = a.host_cache * replicas;
+        result.spills = result.host.need() != Bytes{0};
         for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
             const Stage& stage = a.stages[i];
             // Without a budget there is no pool, so the cache is one request's.
             DeviceUse use{stage.weights, a.has_budget ? stage.cache : stage.request, a.reserve};
-            use.count = settings.split.tensor;
-            if (a.usable != Bytes{0}) use.limit_to(a.usable);
+            use.count = settings.split.tensor * replicas;
+            if (settings.card_memory() != Bytes{0}) use.limit_to(a.usable);
             result.add_gpus(use);
             result.kv += use.cache * use.count;
         }
@@ -75,6 +80,7 @@ struct Engine {
                 settings.quantization = change.weights.packing;
                 return true;
             case Change::Kind::split:
+                if (settings.partition.stages != 0 && settings.partition.stages != change.split.pipeline) return false;
                 settings.spread = false;
                 settings.split = change.split;
                 return true;

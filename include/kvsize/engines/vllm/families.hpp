@@ -9,18 +9,45 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace vllm {
 
-enum class Quirk : std::uint8_t {
+enum class Quirk : std::uint16_t {
     none = 0,
-    expands_latent = 1U << 0U,  // MLA is cached as a key and a value for every head
-    unstable_in_float16 = 1U << 1U,
-    context_includes_scaling = 1U << 2U,  // the RoPE factor does not multiply the trained context
+    dropped = 1U << 0U,         // an earlier release ran it, and this one does not
+    expands_latent = 1U << 1U,  // MLA is cached as a key and a value for every head
+    unstable_in_float16 = 1U << 2U,
+    context_includes_scaling = 1U << 3U,  // the RoPE factor does not multiply the trained context
+    unchunked_images = 1U << 4U,          // an image's tokens attend to each other, so one batch must hold them all
+    whole_tower = 1U << 5U,               // tensor ranks do not divide the tower
+    whole_shared_experts = 1U << 6U,      // where tensor, data and expert splits meet
+    sliced_mtp_projection = 1U << 7U,     // tensor ranks divide an MTP layer's input projection
+    fused_expert_adapters = 1U << 8U,
+    whole_dense_blocks = 1U << 9U,  // as for shared experts
+    embedding_in_every_stage = 1U << 10U,
+    unpadded_experts = 1U << 11U,  // the kernels that pad them lack its activation function
 };
 
 constexpr Quirk operator|(Quirk a, Quirk b) { return static_cast<Quirk>(value_of(a) | value_of(b)); }
 
+// The largest inputs that a family's processor makes by default, which is what vLLM profiles its tower with.
+struct Media {
+    Tokens image{4096};
+    Tokens video{};  // 0 if it takes none
+    std::uint32_t patches_per_token = 4;
+};
+
+namespace media {
+constexpr Media of(Tokens image, Tokens video, std::uint32_t patches_per_token) {
+    return {image, video, patches_per_token};
+}
+inline constexpr Media qwen = of(Tokens{16384}, Tokens{12288}, 2 * 2);
+inline constexpr Media siglip = of(Tokens{256}, Tokens{0}, 4 * 4);
+inline constexpr Media gemma4 = of(Tokens{280}, Tokens{2496}, 3 * 3);  // 32 frames of 78 tokens
+inline constexpr Media llama4 = of(Tokens{2448}, Tokens{0}, 2 * 2);    // 17 tiles of 144 tokens
+}  // namespace media
+
 struct Family {
     const char* name = "";
     Quirk quirks = Quirk::none;
+    Media media{};
 
     constexpr bool has(Quirk any) const { return (value_of(quirks) & value_of(any)) != 0; }
 };
@@ -29,37 +56,36 @@ inline constexpr Family families[] = {
     {"afmoe"},
     {"apertus"},
     {"arcee"},
-    {"bamba"},
-    {"bitnet"},
+    {"bamba", Quirk::dropped},
     {"bloom"},
     {"chatglm"},
     {"codegen"},
     {"cohere"},
     {"cohere2"},
-    {"deepseek_v2"},
-    {"deepseek_v3"},
-    {"deepseek_v32"},
+    {"deepseek_v2", Quirk::whole_shared_experts},
+    {"deepseek_v3", Quirk::whole_shared_experts},
+    {"deepseek_v32", Quirk::whole_shared_experts | Quirk::whole_dense_blocks},
     {"deepseek_v4"},
     {"dots1"},
     {"exaone"},
     {"exaone4"},
     {"falcon"},
     {"falcon_h1"},
-    {"falcon_mamba"},
+    {"falcon_mamba", Quirk::dropped},
     {"gemma"},
     {"gemma2", Quirk::unstable_in_float16},
-    {"gemma3", Quirk::unstable_in_float16 | Quirk::context_includes_scaling},
+    {"gemma3", Quirk::unstable_in_float16 | Quirk::context_includes_scaling | Quirk::unchunked_images, media::siglip},
     {"gemma3n"},
-    {"gemma4"},
+    {"gemma4", Quirk::unpadded_experts | Quirk::whole_tower | Quirk::unchunked_images, media::gemma4},
     {"glm"},
     {"glm4", Quirk::unstable_in_float16},
     {"glm4_moe"},
     {"glm4_moe_lite"},
-    {"glm_moe_dsa"},
+    {"glm_moe_dsa", Quirk::whole_shared_experts | Quirk::whole_dense_blocks},
     {"gpt2"},
     {"gpt_bigcode"},
     {"gpt_neox"},
-    {"gpt_oss"},
+    {"gpt_oss", Quirk::fused_expert_adapters},
     {"gptj"},
     {"granite"},
     {"granitemoe"},
@@ -67,20 +93,20 @@ inline constexpr Family families[] = {
     {"hunyuan_v1_dense"},
     {"hy_v3"},
     {"internlm2"},
-    {"jamba"},
-    {"kimi_k2"},
+    {"jamba", Quirk::dropped},
+    {"kimi_k2", Quirk::whole_shared_experts},
     {"kimi_k3"},
     {"kimi_linear"},
     {"laguna"},
-    {"lfm2"},
-    {"lfm2_moe"},
+    {"lfm2", Quirk::embedding_in_every_stage},
+    {"lfm2_moe", Quirk::embedding_in_every_stage},
     {"llama"},
-    {"llama4"},
-    {"mamba"},
+    {"llama4", Quirk::whole_shared_experts, media::llama4},
+    {"mamba", Quirk::dropped},
     {"mamba2"},
     {"mimo_v2_flash"},
     {"minicpm3", Quirk::expands_latent},
-    {"minimax"},
+    {"minimax", Quirk::dropped},
     {"minimax_m2"},
     {"minimax_m3_vl"},
     {"ministral"},
@@ -88,11 +114,11 @@ inline constexpr Family families[] = {
     {"mistral"},
     {"mistral4"},
     {"mixtral"},
-    {"mllama"},
-    {"mpt"},
+    {"mllama", Quirk::dropped},
+    {"mpt", Quirk::dropped},
     {"nemotron"},
     {"nemotron-nas"},
-    {"nemotron_h"},
+    {"nemotron_h", Quirk::sliced_mtp_projection},
     {"olmo"},
     {"olmo2"},
     {"olmo3"},
@@ -101,23 +127,25 @@ inline constexpr Family families[] = {
     {"phi"},
     {"phi3"},
     {"phimoe"},
-    {"qwen"},
+    {"qwen", Quirk::dropped},
     {"qwen2"},
-    {"qwen2_5_vl"},
+    {"qwen2_5_vl", Quirk::none, media::qwen},
     {"qwen2_moe"},
-    {"qwen2_vl"},
+    {"qwen2_vl", Quirk::none, media::qwen},
     {"qwen3"},
-    {"qwen3_5"},
-    {"qwen3_5_moe"},
+    {"qwen3_5", Quirk::sliced_mtp_projection, media::qwen},
+    {"qwen3_5_moe", Quirk::sliced_mtp_projection | Quirk::fused_expert_adapters | Quirk::whole_shared_experts,
+     media::qwen},
     {"qwen3_moe"},
-    {"qwen3_next"},
-    {"qwen3_vl"},
-    {"qwen3_vl_moe"},
-    {"qwen4_exp"},
+    {"qwen3_next", Quirk::sliced_mtp_projection | Quirk::whole_shared_experts},
+    {"qwen3_vl", Quirk::none, media::qwen},
+    {"qwen3_vl_moe", Quirk::fused_expert_adapters, media::qwen},
+    {"qwen4_exp", Quirk::none, media::qwen},
     {"smollm3"},
     {"solar_open"},
     {"stablelm"},
     {"starcoder2"},
+    {"whisper"},
     {"zamba2"},
 };
 

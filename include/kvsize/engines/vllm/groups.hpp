@@ -1,196 +1,218 @@
-// vLLM's pages, and how it deals layers into groups that draw on one pool of blocks.
+// How vLLM deals the layers' caches into groups that draw on one pool of blocks, and the blocks that a request takes.
 #pragma once
 
 #include <cstdint>
 
-#include "kvsize/engines/vllm/families.hpp"
-#include "kvsize/engines/vllm/settings.hpp"
-#include "kvsize/memory/cache_layout.hpp"
+#include "kvsize/engines/vllm/pages.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace vllm::detail {
 
-using namespace kvsize::detail;
-
-// Layers whose cache spec is the same, on one rank.
+// The caches that can share a table of blocks.
 struct Bucket {
-    bool recurrent = false;
-    Retention retention;
-    Attention heads;
-    Bytes unit{};  // for one token, or the whole state
-    std::uint32_t layers = 0;
-    std::uint64_t block = 0;   // tokens in a page
-    std::uint64_t groups = 0;  // that its layers are dealt into
-
-    constexpr bool same_spec(const Bucket& other) const {
-        return recurrent == other.recurrent && retention == other.retention && unit == other.unit &&
-               heads.kv_heads == other.heads.kv_heads && heads.key_dim == other.heads.key_dim;
-    }
+    Page page;  // the first
+    std::uint64_t caches = 0;
+    std::uint64_t page_sizes = 0;
+    std::uint64_t repeats = 0;  // how often each size of page occurs; 0 unless all occur equally often
+    bool draft = true;          // all are a draft's
+    std::uint64_t groups = 1;
 };
-
-constexpr Error check_support(const ModelView& model, const Settings& settings) {
-    const bool latent = model.any_layer([](const Layer& l) { return l.attention.kind == Attention::Kind::latent; });
-    if (model.any_layer([](const Layer& layer) {
-            return layer.attention.kind == Attention::Kind::tied_kv ||
-                   layer.recurrent.kind == Recurrent::Kind::lightning || layer.ngrams || layer.compression != 0 ||
-                   layer.has(Trait::cross_attention) ||
-                   (layer.indexer && layer.attention.kind != Attention::Kind::latent);
-        })) {
-        return errors::engine_rule_for_this_model_is_not_known();
-    }
-    const bool other_state =
-        model.any_layer([](const Layer& l) { return l.recurrent && l.recurrent.kind != Recurrent::Kind::mamba2; });
-    if ((latent && settings.kv_type == KvType::per_token_head) || (other_state && settings.cache_every_state)) {
-        return errors::engine_rule_for_this_setting_is_not_known();
-    }
-    return {};
-}
 
 class Groups {
 public:
-    constexpr Groups(const ModelView& model, const Family& family, const Settings& settings)
-        : model_(model),
-          settings_(settings),
-          sparse_(model.any_layer([](const Layer& layer) { return layer.indexer.dim != 0; })),
-          expands_latent_(family.has(Quirk::expands_latent)) {
-        for (std::uint32_t i = 0; i < model.depth(); ++i) {
-            const Layer& layer = model.layer(i);
-            if (layer.owns_kv()) count(attention_spec(layer));
-            if (layer.recurrent) count(state_spec(layer));
+    constexpr explicit Groups(const Server& server) : server_(server), pages_(server) {
+        const PageCounts as_asked = pages_.of({0, server.model.depth()}, true);
+        for (const auto& [page, count] : as_asked) {
+            largest_page_ = greater(largest_page_, page.bytes);
+            as_full_ = as_full_ || (page.keeps == Page::Keeps::everything && !server.settings.hybrid_manager);
         }
-        if (size_ == 0) known = false;
-        if (known) arrange();
+        const bool packs = server.has.compressed || (server.has.sparse_heads && server.has.state);
+        fill_buckets(settled(as_asked));
+        known = size_ != 0 && !as_asked.overflows && !(packs && as_full_);
+        if (size_ <= 1) return;
+        if (packs) {
+            deal_packed(as_asked);
+            return;
+        }
+        for (const auto& [page, count] : as_asked) known = known && (page.paddable || divides_largest(page));
+        equal_pages_ = true;
+        fill_buckets(settled(as_asked));
+        deal_evenly();
     }
+
+    bool known = true;  // false where kvsize does not have the rule
 
     constexpr const Bucket* begin() const { return buckets_; }
     constexpr const Bucket* end() const { return buckets_ + size_; }
+    constexpr bool single() const { return size_ == 1; }
+    constexpr std::uint64_t block() const { return pages_.block(); }
 
-    // What one block of the pool costs each rank that holds `range`.
-    constexpr Bytes pool_block(LayerRange range) const {
-        Bytes sum{};
-        std::uint64_t largest_group = 0;
-        for (const Bucket& bucket : *this) {
-            std::uint64_t held = 0;
-            for (std::uint32_t i = range.begin; i < range.end; ++i) {
-                const Layer& layer = model_.layer(i);
-                const bool present = bucket.recurrent ? static_cast<bool>(layer.recurrent) : layer.owns_kv();
-                if (present && bucket.same_spec(bucket.recurrent ? state_spec(layer) : attention_spec(layer))) ++held;
-            }
-            sum += bucket.unit * (bucket.recurrent ? 1 : bucket.block) * held;
-            if (!single) largest_group = greater(largest_group, divide_up(held, bucket.groups));
-        }
-        return single ? sum : page_ * largest_group;
+    // What one block of the pool costs each rank of a stage: the pages of its largest group there.
+    constexpr Bytes pool_block(std::uint32_t stage) const {
+        const LayerRange range = server_.settings.stage_range(server_.model.depth(), stage);
+        const PageCounts held = settled(pages_.of(range, server_.last(stage)));
+        Bytes largest{};
+        for (const Bucket& bucket : *this) largest = greater(largest, group_bytes(bucket, held, bucket.groups));
+        return largest;
     }
 
-    bool known = true;     // false where kvsize does not have the rule
-    bool single = true;    // all layers form one group
-    bool as_full = false;  // windows are billed as full attention
-    bool has_state = false;
-    bool has_attention = false;
-    std::uint64_t block = 0;
+    // The blocks of one request at the worst moment of its prefill, which is what vLLM's log counts.
+    constexpr std::uint64_t prefill_blocks(std::uint64_t length) const { return blocks(length, true); }
+    // The blocks that it keeps as it decodes.
+    constexpr std::uint64_t decode_blocks(std::uint64_t length) const { return blocks(length, false); }
 
 private:
-    constexpr Bucket attention_spec(const Layer& layer) const {
-        Attention a = shard(layer, settings_.split.tensor).attention;
-        if (expands_latent_) a = mha(QueryHeads{a.query_heads}, HeadDim{a.key_dim});  // V is padded to K's width
-        const bool fp8_cache = settings_.kv_type == KvType::fp8;
-        const std::uint64_t element = settings_.kv_type == KvType::model_dtype    ? settings_.dtype.block_bytes
-                                      : settings_.kv_type == KvType::sixteen_bits ? 2
-                                                                                  : 1;
-        Bytes unit = Bytes{element} * (a.key_row() + a.value_row());
-        if (settings_.kv_type == KvType::per_token_head) unit += f32.bytes(2) * a.kv_heads;
-        // Sparse MLA's 8-bit entries have a float32 scale for every 128 elements, and keep the rotary part at 16 bits.
-        const auto scaled = [](std::uint64_t elements) {
-            return Bytes{elements} + f32.bytes(divide_up(elements, 128));
+    constexpr bool divides_largest(const Page& page) const {
+        return page.bytes != Bytes{0} && value_of(largest_page_) % value_of(page.bytes) == 0;
+    }
+
+    // Without the hybrid manager, a window is billed in full. With it, pages must be equal, so a narrower layer takes
+    // more tokens to a page or, failing that, is padded.
+    constexpr PageCounts settled(const PageCounts& as_asked) const {
+        PageCounts result;
+        for (const PageCounts::Entry& entry : as_asked) {
+            Page page = entry.page;
+            if (as_full_ && page.span != 0) {
+                page = {Page::Keeps::everything, block(), page.bytes * (block() / page.tokens)};
+            }
+            if (equal_pages_ && !page.holds_state() && divides_largest(page)) page.tokens *= largest_page_ / page.bytes;
+            if (equal_pages_) page.bytes = largest_page_;
+            result.add(page, entry.count);
+        }
+        return result;
+    }
+
+    constexpr void fill_buckets(const PageCounts& counts) {
+        size_ = 0;
+        for (const auto& [page, count] : counts) {
+            std::uint32_t i = 0;
+            while (i < size_ && !buckets_[i].page.shares_table(page)) ++i;
+            if (i == size_) buckets_[size_++] = {page};
+            Bucket& bucket = buckets_[i];
+            bucket.repeats = bucket.caches == 0 || bucket.repeats == count ? count : 0;
+            bucket.caches += count;
+            bucket.draft = bucket.draft && page.draft;
+            ++bucket.page_sizes;
+        }
+    }
+
+    // The largest of `groups` groups, dealt round robin from the bucket's caches among `counts`.
+    static constexpr Bytes group_bytes(const Bucket& bucket, const PageCounts& counts, std::uint64_t groups) {
+        Bytes sum{};
+        for (const auto& [page, count] : counts) {
+            if (page.shares_table(bucket.page)) sum += page.bytes * divide_up(count, groups);
+        }
+        return sum;
+    }
+
+    // A group is as large as the smallest bucket, or as the largest if that is not half as large again.
+    constexpr void deal_evenly() {
+        std::uint64_t smallest = unlimited;
+        std::uint64_t largest = 1;
+        for (const Bucket& bucket : *this) {
+            if (bucket.draft && bucket.page.windowed()) continue;
+            smallest = lesser(smallest, bucket.caches);
+            largest = greater(largest, bucket.caches);
+        }
+        const std::uint64_t group_size = 2 * largest < saturating_multiply(3, smallest) ? largest : smallest;
+        for (std::uint32_t i = 0; i < size_; ++i) buckets_[i].groups = divide_up(buckets_[i].caches, group_size);
+    }
+
+    // Of the sizes that leave every bucket of mixed pages whole, the largest that wastes least; 0 if there is no such
+    // bucket.
+    constexpr std::uint64_t packed_group_size() const {
+        std::uint64_t least = 0;
+        std::uint64_t most = 0;
+        for (const Bucket& bucket : *this) {
+            if (bucket.page_sizes > 1) least = greater(least, bucket.repeats);
+            most = greater(most, bucket.repeats);
+        }
+        std::uint64_t best = 0;
+        std::uint64_t least_waste = unlimited;
+        for (std::uint64_t size = least; size != 0 && size <= most; ++size) {
+            std::uint64_t waste = 0;
+            for (const Bucket& bucket : *this) waste += round_up(bucket.repeats, size) - bucket.repeats;
+            if (waste <= least_waste) best = size;
+            least_waste = lesser(least_waste, waste);
+        }
+        return best;
+    }
+
+    // Where a block's pages lie side by side they need not be equal. States are dealt so as not to widen the block.
+    constexpr void deal_packed(const PageCounts& counts) {
+        const std::uint64_t group_size = packed_group_size();
+        const auto fills_in = [&](const Page& page) {
+            return page.holds_state() || page.keeps == Page::Keeps::ring || (group_size == 0 && page.windowed());
         };
-        if (sparse_ && fp8_cache) unit = scaled(a.latent_rank) + bf16.bytes(a.rope_dim);
-        return {false, layer.retention, a, unit + scaled(layer.indexer.dim)};
-    }
-
-    constexpr Bucket state_spec(const Layer& layer) const {
-        const Recurrent r = shard(layer, settings_.split.tensor).recurrent;
-        const Precision conv = settings_.mamba_cache_dtype.empty() ? settings_.dtype : settings_.mamba_cache_dtype;
-        Precision state = has(model_.traits | layer.traits, Trait::float32_state) ? f32 : conv;
-        if (!settings_.mamba_ssm_cache_dtype.empty()) state = settings_.mamba_ssm_cache_dtype;
-        if (r.kind == Recurrent::Kind::kimi_delta) state = f32;
-        return {true, {}, {}, conv.bytes(r.conv_history()) + state.bytes(r.state_elements())};
-    }
-
-    constexpr void count(const Bucket& spec) {
-        std::uint32_t i = 0;
-        while (i < size_ && !buckets_[i].same_spec(spec)) ++i;
-        if (i == capacity) {
-            known = false;
-            return;
-        }
-        if (i == size_) buckets_[size_++] = spec;
-        ++buckets_[i].layers;
-        (spec.recurrent ? has_state : has_attention) = true;
-    }
-
-    constexpr void arrange() {
         Bytes widest{};
-        Bytes narrowest = too_large;
-        Bytes state{};
-        bool latent = false;
-        for (const Bucket& bucket : *this) {
-            single = single && bucket.recurrent == buckets_[0].recurrent && bucket.retention == buckets_[0].retention;
-            latent = latent || bucket.heads.kind == Attention::Kind::latent;
-            Bytes& largest = bucket.recurrent ? state : widest;
-            largest = greater(largest, bucket.unit);
-            if (!bucket.recurrent) narrowest = lesser(narrowest, bucket.unit);
-        }
-        // FlashMLA, which an H100 uses for sparse MLA and for an 8-bit latent, needs 64 tokens in a block.
-        const bool flash_mla = sparse_ || (latent && settings_.kv_type == KvType::fp8);
-        block = settings_.block_size != Tokens{0} ? value_of(settings_.block_size) : flash_mla ? 64 : 16;
-        if (flash_mla && block % 64 != 0) known = false;
-        if (has_state && has_attention) {
-            known = known && widest == narrowest;
-            grow_block_to_hold(state, widest, latent);
-        }
-        as_full = !single && !has_state && !settings_.hybrid_manager;
-        single = single || as_full;
-        page_ = widest * block;
-
-        std::uint64_t smallest_bucket = unlimited;
-        std::uint64_t largest_bucket = 0;
-        for (const Bucket& bucket : *this) {
-            smallest_bucket = lesser<std::uint64_t>(smallest_bucket, bucket.layers);
-            largest_bucket = greater<std::uint64_t>(largest_bucket, bucket.layers);
-        }
-        const std::uint64_t group_size = 2 * largest_bucket < 3 * smallest_bucket ? largest_bucket : smallest_bucket;
         for (std::uint32_t i = 0; i < size_; ++i) {
             Bucket& bucket = buckets_[i];
-            bucket.groups = !single ? divide_up(bucket.layers, group_size) : i == 0 ? 1 : 0;
-            bucket.block = block;
-            if (single || bucket.recurrent) continue;
-            // Pages must be equal, so a narrower layer takes more tokens to a page.
-            known = known && value_of(widest) % value_of(bucket.unit) == 0;
-            bucket.block *= value_of(widest) / value_of(bucket.unit);
+            if (group_size != 0 && bucket.repeats != 0) bucket.groups = divide_up(bucket.repeats, group_size);
+            widest =
+                greater(widest, group_bytes(bucket, counts, fills_in(bucket.page) ? bucket.caches : bucket.groups));
+        }
+        for (std::uint32_t i = 0; i < size_; ++i) {
+            Bucket& bucket = buckets_[i];
+            if (!fills_in(bucket.page)) continue;
+            const std::uint64_t in_a_block = greater<std::uint64_t>(widest / bucket.page.bytes, 1);
+            bucket.groups = greater(bucket.groups, divide_up(bucket.caches, in_a_block));
         }
     }
 
-    // A page of attention must be large enough to hold a whole state.
-    constexpr void grow_block_to_hold(Bytes state, Bytes token, bool latent) {
-        const std::uint64_t least = greater<std::uint64_t>(block, latent ? 128 : 16);
-        std::uint64_t alignment = least;
-        for (std::uint32_t i = 0; settings_.cache_every_state && i < model_.kind_count(); ++i) {
-            const std::uint64_t chunk = greater(model_.kind(i).recurrent.scan_chunk, 1U);
-            while (alignment % chunk != 0) alignment += least;
-        }
-        block = greater(alignment, round_up(divide_up(value_of(state), value_of(token)), alignment));
+    constexpr std::uint64_t blocks(std::uint64_t length, bool in_prefill) const {
+        std::uint64_t sum = 0;
+        for (const Bucket& bucket : *this) sum += bucket.groups * blocks_of_group(bucket.page, length, in_prefill);
+        return sum;
     }
 
-    static constexpr std::uint32_t capacity = 16;
+    constexpr std::uint64_t blocks_of_group(const Page& page, std::uint64_t length, bool in_prefill) const {
+        const std::uint64_t in_flight = in_prefill ? value_of(server_.batch_tokens) * server_.batches_in_flight() : 0;
+        switch (page.keeps) {
+            case Page::Keeps::everything:
+                return divide_up(divide_up(length, server_.settings.split.context), page.tokens);
+            case Page::Keeps::chunk: return divide_up(lesser(page.span + in_flight, length), page.tokens);
+            case Page::Keeps::source: {
+                const bool as_logged = in_prefill || server_.model.source_tokens == Tokens{0};
+                return divide_up(value_of(as_logged ? server_.batch_tokens : server_.model.source_tokens), page.tokens);
+            }
+            case Page::Keeps::ring: return 1;
+            case Page::Keeps::state:
+            case Page::Keeps::ngram_state: return state_blocks(in_prefill);
+            default: break;
+        }
+        const std::uint64_t window = window_blocks(page, length, in_flight);
+        return in_prefill ? window : lesser(window, divide_up(length, page.tokens));
+    }
 
-    const ModelView& model_;
-    const Settings& settings_;
-    bool sparse_;
-    bool expands_latent_;
-    Bucket buckets_[capacity] = {};
+    // A window seldom begins where a block does, and so takes one more.
+    constexpr std::uint64_t window_blocks(const Page& page, std::uint64_t length, std::uint64_t in_flight) const {
+        const std::uint64_t drafted = server_.settings.speculation.drafted();
+        const auto covering = [&](std::uint64_t tokens) { return divide_up(tokens, page.tokens) + 1; };
+        if (page.keeps == Page::Keeps::window) {
+            // Several MTP layers each read a token further ahead, and those tokens may be prefilled again.
+            const std::uint64_t retained = server_.mtp_layers() > 1 ? drafted - 1 : 0;
+            return covering(lesser(page.span - 1 + retained + in_flight, length));
+        }
+        const std::uint64_t batches = server_.batches_in_flight();
+        const std::uint64_t tail = page.span + drafted * (batches + 1) + 1;
+        return lesser(covering(lesser(page.span + drafted + in_flight, length)), (batches + 1) * covering(tail));
+    }
+
+    // The prefix cache holds the state at the last block's end, and a checkpoint from within a prefill.
+    constexpr std::uint64_t state_blocks(bool in_prefill) const {
+        const std::uint64_t live = 1 + server_.settings.speculation.drafted();
+        if (!server_.caches_prefixes()) return live;
+        return live + 1 + (server_.settings.split.context > 1 ? 1 : 0) + (in_prefill ? 1 : 0);
+    }
+
+    const Server& server_;
+    Pages pages_;
+    Bytes largest_page_{};
+    bool as_full_ = false;
+    bool equal_pages_ = false;
+    Bucket buckets_[PageCounts::capacity] = {};
     std::uint32_t size_ = 0;
-    Bytes page_{};
 };
 
 }  // namespace vllm::detail

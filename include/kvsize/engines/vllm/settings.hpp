@@ -4,25 +4,44 @@
 #include <cstdint>
 
 #include "kvsize/hardware/gpu.hpp"
+#include "kvsize/memory/adapters.hpp"
 #include "kvsize/memory/estimate.hpp"
 #include "kvsize/memory/packing.hpp"
-#include "kvsize/memory/parallelism.hpp"
+#include "kvsize/memory/speculation.hpp"
 #include "kvsize/precision.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace vllm {
 
-inline constexpr const char* version = "main of 2026-08-17";
+inline constexpr const char* version = "0.36.0";
 
 enum class KvType : std::uint8_t {
-    model_dtype,  // "auto": or FP8, if the checkpoint asks for that
+    model_dtype,  // "auto": or what the checkpoint asks for
     sixteen_bits,
     fp8,
-    per_token_head,  // 8 bits, with a float32 scale for K and one for V
+    fp8_ds_mla,           // sparse MLA's own layout, which most cards also use for fp8
+    per_token_head,       // 8 bits, with a float32 scale for K and one for V
+    int4_per_token_head,  // the same at 4 bits
+    nvfp4,
 };
 
 enum class PrefixCaching : std::uint8_t { by_model, on, off };
+
+struct Multimodal {
+    bool images = true;  // false if --limit-mm-per-prompt allows none
+    bool video = true;
+    bool audio = true;
+    bool whole_tower = false;      // --mm-encoder-tp-mode data
+    std::uint64_t max_pixels = 0;  // of an image
+    bool profiled = true;          // false with --skip-mm-profiling
+};
+
+// The layers in each pipeline stage (VLLM_PP_LAYER_PARTITION).
+struct LayerPartition {
+    std::uint32_t stages = 0;
+    std::uint16_t layers[max_stages] = {};
+};
 
 struct Settings {
     Tokens max_model_len{};
@@ -34,37 +53,71 @@ struct Settings {
     Precision mamba_cache_dtype{};
     Precision mamba_ssm_cache_dtype{};
     PrefixCaching prefix_caching = PrefixCaching::by_model;
-    bool cache_every_state = false;  // --mamba-cache-mode all
     bool async_scheduling = true;
     bool hybrid_manager = true;
     bool enforce_eager = false;
     Parallelism split{};
 
-    Bytes gpu_memory{};  // of each card; with none, an H100's defaults apply
-    bool a100 = false;   // it keeps the defaults of smaller cards
-    double gpu_memory_utilization = 0.92;
-    Bytes kv_cache_memory{};  // on each rank, in place of the estimate
-
-    Gpu gpu{};  // each card, where more than its size is known
+    // Each card: by its size, or as a whole. With neither, an H100's defaults apply, and there is no verdict.
+    Bytes gpu_memory{};
+    Gpu gpu{};
     Bound bound = Bound::centre;
+
+    double gpu_memory_utilization = 0;
+    Bytes kv_cache_memory{};  // on each rank, in place of the estimate
+    std::uint64_t num_gpu_blocks_override = 0;
+    bool extensible_kv_cache = true;  // the cache takes what is free after warm-up, less a margin
+
+    bool fit_max_model_len = false;         // --max-model-len auto
+    bool allow_long_max_model_len = false;  // VLLM_ALLOW_LONG_MAX_MODEL_LEN
+    bool disable_sliding_window = false;
+    bool chunked_prefill = true;
+    bool throughput_mode = false;  // --performance-mode throughput
+    std::uint32_t async_scheduling_depth = 2;
+    Tokens max_cudagraph_capture_size{};
+    bool charges_graphs = true;  // VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS; the extensible cache always does
+    bool decode_graphs = true;   // false if the graph mode is PIECEWISE
+
+    std::uint32_t data_parallel = 1;
+    std::uint32_t redundant_experts = 0;
+    LayerPartition partition{};
+
+    Packing quantization{};  // applied to an unquantized checkpoint as it loads
+    bool pooling = false;    // it gives embeddings or scores, and has no output head or sampler
     bool language_model_only = false;
-    bool fit_max_model_len = false;  // --max-model-len auto
-    Packing quantization{};          // applied to an unquantized checkpoint as it loads
+    Multimodal multimodal{};
+    Speculation speculation{};
+    bool whole_draft = false;  // draft_tensor_parallel_size is 1
+    AdapterSlots lora{};
+    Bytes cpu_offload{};                 // of each rank's weights
+    bool offloads_only_experts = false;  // --cpu-offload-params experts
+    Bytes kv_offloading_size{};          // of host memory, for each data-parallel rank
 
     constexpr Bytes card_memory() const { return gpu_memory != Bytes{0} ? gpu_memory : gpu.memory; }
 
+    // A100s and the DGX Spark keep the defaults of smaller cards.
     constexpr bool large_card() const {
-        const bool ampere = a100 || (gpu.nvidia_from(80) && gpu.nvidia_below(86));
-        return card_memory() == Bytes{0} || (card_memory() >= 70_GiB && !ampere);
+        const bool excepted = gpu.nvidia_below(86) || gpu.nvidia_from(121);
+        return card_memory() == Bytes{0} || (card_memory() >= 70_GiB && !excepted);
     }
 
+    // The card's defaults. An Allocation has what they come to for a model.
     constexpr Tokens batched_tokens() const {
         if (max_num_batched_tokens != Tokens{0}) return max_num_batched_tokens;
-        return Tokens{card_memory() >= 160_GiB ? 16384U : large_card() ? 8192U : 2048U};
+        return Tokens{card_memory() >= 160_GiB ? 16384U : large_card() ? 8192U : 2048U} * (throughput_mode ? 2 : 1);
+    }
+    constexpr Sequences running_sequences() const {
+        if (max_num_seqs != Sequences{0}) return max_num_seqs;
+        return Sequences{large_card() ? 1024U : 256U} * (throughput_mode ? 2 : 1);
     }
 
-    constexpr Sequences running_sequences() const {
-        return max_num_seqs != Sequences{0} ? max_num_seqs : Sequences{large_card() ? 1024U : 256U};
+    constexpr bool states_cache_size() const { return kv_cache_memory != Bytes{0} || num_gpu_blocks_override != 0; }
+
+    constexpr LayerRange stage_range(std::uint32_t depth, std::uint32_t stage) const {
+        if (partition.stages == 0) return stage_layers(depth, split.pipeline, stage);
+        LayerRange range;
+        for (std::uint32_t i = 0; i <= stage; ++i) range = {range.end, range.end + partition.layers[i]};
+        return range;
     }
 };
 

@@ -1,0 +1,107 @@
+"""Records what vLLM's own parser and planner make of made-up models and settings, into tests/recorded/vllm.
+
+It needs no GPU. docs/vllm.md says what to install.
+"""
+
+from __future__ import annotations
+
+import argparse
+import functools
+import gc
+import importlib
+import json
+import multiprocessing
+import os
+import re
+import tempfile
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from calculator import Json
+from vllm_models import DRAFTS, MODELS
+from vllm_settings import LINES_FOR_EACH_MODEL, Line, lines_for
+
+RECORDED = Path(__file__).parents[1] / "recorded" / "vllm"
+HARNESS_FAILED = "the harness failed"
+
+
+def in_a_process(work: Callable[[], Any]) -> Any:
+    """vLLM keeps its configuration in globals, so each start gets a copy of this process, with its imports done."""
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.get_context("fork").Process(target=lambda: theirs.send(work()))
+    process.start()
+    theirs.close()
+    result = ours.recv()
+    process.join()
+    return result
+
+
+def reason_in(trace: str) -> str:
+    """The message of the last exception in a traceback. One that is no refusal means that a stand-in is missing."""
+    refusals = re.findall(r"^(?:ValueError|AssertionError|NotImplementedError|  Value error|  Assertion failed)"
+                          r"\b[:,]? ?(.*)", trace, re.MULTILINE)
+    return (refusals[-1] or "an assertion")[:90] if refusals else f"{HARNESS_FAILED}: {trace[-600:]}"
+
+
+def answer(engine: Any, line: Line, trace: bool) -> Json:
+    os.environ.update(line.environment)
+    try:
+        figures: Json = engine.start(["--model", line.model, *line.flags])
+    except Exception:
+        if trace:
+            traceback.print_exc()
+        return {"refusal": reason_in(traceback.format_exc())}
+    return figures
+
+
+def record_card(card: str, only: str) -> list[Json]:
+    without_gpu = importlib.import_module("vllm_without_gpu")
+    without_gpu.simulate(without_gpu.CARDS[card])
+    engine = importlib.import_module("vllm_engine")
+    engine.skip_what_needs_files_or_a_gpu()
+    engine.import_model_classes([config["architectures"][0] for config in MODELS.values()])
+    if card == "h100":
+        write_rows(RECORDED / "flags.jsonl", engine.flags())
+    gc.freeze()
+    rows = []
+    for line in lines_for(card):
+        if re.search(only, " ".join([card, line.model, *line.flags])):
+            question = {"gpu": card, "model": line.model, "flags": line.flags}
+            question.update({"environment": line.environment} if line.environment else {})
+            rows.append({**question, **in_a_process(functools.partial(answer, engine, line, bool(only)))})
+    return rows
+
+
+def write_rows(path: Path, rows: list[Json]) -> None:
+    path.write_text("".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", help="print the lines that match this pattern, with vLLM's tracebacks")
+    only = parser.parse_args().only
+
+    for name, config in {**MODELS, **DRAFTS}.items():
+        (RECORDED / "models" / name).mkdir(parents=True, exist_ok=True)
+        (RECORDED / "models" / name / "config.json").write_text(json.dumps(config) + "\n")
+    os.chdir(RECORDED / "models")
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ.update(HF_HUB_OFFLINE="1", VLLM_NO_USAGE_STATS="1", VLLM_PLUGINS="", VLLM_LOGGING_LEVEL="CRITICAL",
+                          VLLM_CACHE_ROOT=cache, VLLM_CONFIG_ROOT=cache, OMP_NUM_THREADS="1",
+                          TRANSFORMERS_VERBOSITY="error")
+        importlib.import_module("vllm_without_gpu")  # and with it PyTorch, once for all cards
+        rows = [row for card in LINES_FOR_EACH_MODEL
+                for row in in_a_process(functools.partial(record_card, card, only))]
+    if only:
+        print(*map(json.dumps, rows), sep="\n")
+    else:
+        write_rows(RECORDED / "starts.jsonl", rows)
+    failures = [row for row in rows if row.get("refusal", "").startswith(HARNESS_FAILED)]
+    if failures:
+        raise SystemExit("\n".join(map(json.dumps, failures)))
+
+
+if __name__ == "__main__":
+    main()

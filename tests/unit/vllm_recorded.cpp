@@ -1,0 +1,96 @@
+// What vLLM's own parser and planner gave (tests/differential/record_vllm.py), asked again of the calculator.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <calculator.hpp>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace {
+
+using calculator::Status;
+using calculator::Words;
+using Json = nlohmann::json;
+
+const char* const recordings = TESTS_DIRECTORY "/recorded/vllm/";
+
+std::vector<Json> rows_of(const std::string& name) {
+    std::ifstream file(recordings + name);
+    std::vector<Json> rows;
+    for (std::string line; std::getline(file, line);) rows.push_back(Json::parse(line));
+    return rows;
+}
+
+// The lines name their models and drafts as folders of this one.
+calculator::Reply run(const Words& words) {
+    std::filesystem::current_path(std::string(recordings) + "models");
+    return calculator::run(words);
+}
+
+Words line_of(const Json& row) {
+    Words words;
+    const Json environment = row.value("environment", Json::object());
+    for (const auto& [name, value] : environment.items()) words.push_back(name + "=" + value.get<std::string>());
+    words.insert(words.end(), {"vllm", "serve", row["model"], "--gpu", row["gpu"], "--json"});
+    words.insert(words.end(), row["flags"].begin(), row["flags"].end());
+    return words;
+}
+
+// Within 1% or 10 MB: vLLM keeps some small tensors at other widths than the checkpoint does, or whole on every rank.
+void check_weights(const Json& stages, const Json& devices) {
+    const std::size_t ranks_in_a_stage = (devices.size() - 1) / stages.size();
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+        const double counted = devices[1 + i * ranks_in_a_stage]["weight_bytes"];
+        const double real = stages[i];
+        CHECK(std::abs(counted - real) <= std::max(0.01 * real, 1e7));
+    }
+}
+
+}  // namespace
+
+TEST_CASE("vLLM: recorded starts") {
+    const std::vector<Json> rows = rows_of("starts.jsonl");
+    CHECK_FALSE(rows.empty());
+    for (const Json& row : rows) {
+        INFO(row.dump());
+        const calculator::Reply reply = run(line_of(row));
+        if (reply.status == Status::bad_input) {
+            CHECK_MESSAGE(row.contains("refusal"), reply.text);
+            continue;
+        }
+        const Json answer = Json::parse(reply.text);
+        const Json& engine = answer["engine"];
+        CHECK(engine["starts"] == !row.contains("refusal"));
+        if (row.contains("refusal")) continue;
+        CHECK(answer["model"]["context"] == row["max_model_len"]);
+        for (const char* figure : {"num_blocks", "blocks_per_request", "kv_cache_tokens", "host_cache_tokens"}) {
+            CHECK_MESSAGE(engine[figure] == row.value(figure, Json()), std::string(figure));
+        }
+        check_weights(row["weights"], answer["devices"]);
+    }
+}
+
+TEST_CASE("vLLM: every flag of the release is classed, and takes the values that it takes there") {
+    const std::vector<Json> rows = rows_of("flags.jsonl");
+    CHECK(rows.size() >= 300);
+    for (const Json& row : rows) {
+        for (const std::string name : row["names"]) {
+            INFO(name);
+            // A flag that took too few words would leave a second model, and one that took too many, none.
+            Words words{"vllm", name, "dense"};
+            if (row["values"] != "none") words = {"vllm", "dense", name, "1"};
+            if (row["values"] == "list") words.emplace_back("1");
+            const calculator::Reply reply = run(words);
+            const std::string first_name = row["names"][0];
+            const auto says = [&](const std::string& text) { return reply.text.find(text) != std::string::npos; };
+            CHECK_FALSE(says("unknown flag"));
+            CHECK_FALSE(says("ambiguous"));
+            const bool about_speculation = says("speculation") || name == "--spec-model";
+            CHECK_MESSAGE(
+                (reply.status != Status::bad_input || says(first_name) || about_speculation || name == "--model"),
+                reply.text);
+        }
+    }
+}
