@@ -2,6 +2,8 @@
 #include <benchmark/benchmark.h>
 
 #include <kvsize/kvsize.hpp>
+#include <kvsize/names.hpp>
+#include <kvsize/plan/best_format.hpp>
 
 using namespace kvsize;
 
@@ -39,6 +41,21 @@ void ask_llama_cpp(benchmark::State& state, const ModelView& model, const Gpu& g
     answer<llama_cpp::Engine>(state, model, gguf::q8_0, gpu, settings);
 }
 
+// What a machine can run: the best format of every model in the catalogue.
+void shortlist(benchmark::State& state, const Gpu& gpu, Bytes ram) {
+    Hardware hardware(gpu);
+    hardware.ram = ram;
+    while (state.KeepRunning()) {
+        for (const CatalogEntry& entry : catalog) {
+            const Result<Weights> weights = weigh(entry.model, entry.format);
+            if (!weights) continue;
+            const Tokens context_of_model = entry.model.within_context(Tokens{8192});
+            benchmark::DoNotOptimize(
+                best_format({entry.model, *weights, entry.format}, hardware, context_of_model).runs);
+        }
+    }
+}
+
 }  // namespace
 
 BENCHMARK_CAPTURE(ask_generic, llama_8b, model_of<models::Llama3_1_8B>, gpus::rtx_4080)->Unit(benchmark::kMicrosecond);
@@ -58,3 +75,5 @@ BENCHMARK_CAPTURE(ask_llama_cpp, llama_8b, model_of<models::Llama3_1_8B>, gpus::
 BENCHMARK_CAPTURE(ask_llama_cpp, gemma_27b, model_of<models::Gemma3_27B>, gpus::rtx_4090)
     ->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(ask_llama_cpp, deepseek_v3, model_of<models::DeepSeekV3>, gpus::h100)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(shortlist, rtx_4080, gpus::rtx_4080, 64_GiB)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(shortlist, h100, gpus::h100, 0_GiB)->Unit(benchmark::kMillisecond);
