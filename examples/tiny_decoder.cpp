@@ -17,6 +17,7 @@ constexpr std::uint32_t query_heads = 4;
 constexpr std::uint32_t kv_heads = 2;
 constexpr std::uint32_t head_dim = 6;
 constexpr std::uint32_t width = query_heads * head_dim;
+constexpr std::uint32_t kv_width = kv_heads * head_dim;
 constexpr std::size_t steps = 300;
 constexpr std::size_t sequences = 2;
 
@@ -37,8 +38,7 @@ struct ArenaCache {
 
 // Forgets nothing, and owes nothing to kvsize's arithmetic.
 struct SeparateCache {
-    std::map<std::tuple<std::uint32_t, kv::CachePart, std::size_t, std::size_t>, std::array<float, kv_heads * head_dim>>
-        rows;
+    std::map<std::tuple<std::uint32_t, kv::CachePart, std::size_t, std::size_t>, std::array<float, kv_width>> rows;
 
     float* row(std::uint32_t layer, kv::CachePart part, std::size_t position, std::size_t sequence) {
         return rows[{layer, part, position, sequence}].data();
@@ -51,8 +51,9 @@ using Vector = std::array<float, width>;
 void project(const Vector& input, std::uint32_t seed, float* output, std::uint32_t outputs) {
     for (std::uint32_t i = 0; i < outputs; ++i) {
         output[i] = 0;
-        for (std::uint32_t j = 0; j < width; ++j)
+        for (std::uint32_t j = 0; j < width; ++j) {
             output[i] += input[j] * std::sin(static_cast<float>(seed + i * (j + 3))) / 4;
+        }
     }
 }
 
@@ -60,8 +61,8 @@ template <class Cache>
 void attend(Cache& cache, std::uint32_t layer, std::size_t position, std::size_t sequence, Vector& x) {
     Vector query{};
     project(x, 3 * layer, query.data(), width);
-    project(x, 3 * layer + 1, cache.row(layer, kv::CachePart::keys, position, sequence), kv_heads * head_dim);
-    project(x, 3 * layer + 2, cache.row(layer, kv::CachePart::values, position, sequence), kv_heads * head_dim);
+    project(x, 3 * layer + 1, cache.row(layer, kv::CachePart::keys, position, sequence), kv_width);
+    project(x, 3 * layer + 2, cache.row(layer, kv::CachePart::values, position, sequence), kv_width);
 
     const kv::Tokens unseen = kv::Tokens{position + 1} - model.layer(layer).retention.span;
     for (std::size_t head = 0; head < query_heads; ++head) {

@@ -1,7 +1,7 @@
 /* What a C engine asks of kvsize. cache_size.cpp answers, and needs no C++ runtime library. */
 #pragma once
 
-#include <stddef.h>
+#include <stddef.h> /* NOLINT(modernize-deprecated-headers): C includes this file too */
 
 #ifdef __cplusplus
 extern "C" {

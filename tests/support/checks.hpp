@@ -56,9 +56,10 @@ inline Model random_model(Random& random, bool with_compression = true) {
                 run.layer.add(random.one_in(3) ? chunked(Tokens{spans[1]})
                                                : sliding_window(Tokens{spans[random.between(0, 1)]}));
             }
-            if (random.one_in(4))
+            if (random.one_in(4)) {
                 run.layer.add(
                     sparse_indexer(Heads{2}, HeadDim{32}, Pooling{with_compression && random.one_in(2) ? 4U : 0U}));
+            }
             if (with_compression && random.one_in(5)) run.layer.add(Compression{random.one_in(2) ? 4U : 128U});
         }
         model.add(run);

@@ -62,6 +62,7 @@ TEST_CASE("another model's weights are refused") {
         check_refused(llama_cpp::allocate(llama, weights), "another model");
         check_refused(llama_cpp::best_offload(llama, weights, {}, llama_cpp::Gpus{}.add(32_GiB)), "another model");
     }
+    CHECK(check(model_of<models::DeepSeekV3_2>, must(weigh(model_of<models::DeepSeekV3>, bf16))));
     // These two differ in their vocabularies alone.
     CHECK(check(model_of<models::Llama3_1_8B>, must(weigh(model_of<models::Mistral7B_v0_1>, bf16))));
 }

@@ -236,8 +236,9 @@ constexpr Result<CacheArenaFor<AnyModel>> cache_arena(const AnyModel& model, con
     }
     CacheArenaFor<AnyModel> arena;
     const LayerRange range = stage_layers(view.depth(), split.pipeline, stage);
-    if (const Error error = arena.lay_out(view, rules, divide_up(tokens, split.context), sequences, split, range))
+    if (const Error error = arena.lay_out(view, rules, divide_up(tokens, split.context), sequences, split, range)) {
         return error;
+    }
     return arena;
 }
 

@@ -88,8 +88,9 @@ constexpr Error check(const CacheRules& rules) {
         return errors::precision_must_not_be_empty();
     }
     if (rules.prefill_chunk == Tokens{0}) return errors::setting_must_not_be_zero();
-    if (value_of(detail::greater(rules.prefill_chunk, rules.source)) > detail::max_setting)
+    if (value_of(detail::greater(rules.prefill_chunk, rules.source)) > detail::max_setting) {
         return errors::setting_is_past_the_limit();
+    }
     if (!detail::is_power_of_two(rules.row_alignment) || !detail::is_power_of_two(rules.buffer_alignment)) {
         return errors::alignment_must_be_a_power_of_two();
     }

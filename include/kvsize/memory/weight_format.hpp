@@ -52,8 +52,9 @@ constexpr void weigh_by_kind(Weights& weights, const ModelView& model, TensorSpa
     for_each_distinct_tensor(model, listed, [&](const Tensor& tensor, std::uint64_t copies) {
         const StoredTensor stored = store(tensor);
         weights.add(model, tensor, stored.size, stored.sharding);
-        if (copies > 1)
+        if (copies > 1) {
             (tensor.section == Section::text ? weights.in_layers : weights.towers) += stored.size * (copies - 1);
+        }
     });
     std::uint16_t first_of_kind[max_layers] = {};
     for (std::uint32_t i = 0, kinds_seen = 0; listed.size == 0 && i < model.depth(); ++i) {

@@ -32,8 +32,10 @@ constexpr std::uint64_t fingerprint(const ModelView& model) {
     for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
         const Layer& layer = model.kind(i);
         const Attention& a = layer.attention;
-        hash += tally.take(i) * fold(a.query_width(), a.key_row(), a.value_row(), layer.recurrent.width,
-                                     layer.mixture.experts, layer.mixture ? layer.mixture.width : layer.dense.width);
+        hash +=
+            tally.take(i) * fold(a.query_width(), a.key_row(), a.value_row(), layer.indexer.dim, layer.recurrent.width,
+                                 layer.mixture.experts, layer.mixture ? layer.mixture.width : layer.dense.width,
+                                 layer.mixture ? 0 : value_of(layer.dense.kind));
     }
     return hash;
 }
@@ -85,8 +87,9 @@ struct Weights {
         const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
         for (std::uint32_t i = range.begin; i < range.end;) {
             const Layer layer = model.layer(i);
-            for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i)
+            for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i) {
                 sum += layers[i].on_rank(layer, split);
+            }
         }
         return sum;
     }

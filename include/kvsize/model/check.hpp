@@ -120,8 +120,9 @@ constexpr Error check(const ModelView& model) {
     for (std::uint32_t i = 0; i < model.kind_count(); ++i) {  // kinds are numbered as they first appear
         const Layer& layer = model.kind(i);
         if (const Error error = check(layer)) return error;
-        if (!has_owner && layer.has(Trait::shared_cache))
+        if (!has_owner && layer.has(Trait::shared_cache)) {
             return errors::shared_cache_needs_an_earlier_layer_that_owns_one();
+        }
         has_owner = has_owner || layer.owns_kv();
     }
     return model.tower ? check(model.tower.blocks.layer) : Error{};

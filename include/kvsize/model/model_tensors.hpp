@@ -87,8 +87,9 @@ constexpr void list_ends(TensorList& list, const ModelView& model) {
     list.restart(Section::text, no_layer, model.traits);
     const std::uint64_t outputs = model.output_rows != 0 ? model.output_rows : model.vocab;
     const bool tied = model.has(Trait::tied_embeddings) && model.output_rows == 0;
-    if (!model.has(Trait::no_embedding))
+    if (!model.has(Trait::no_embedding)) {
         list.matrix(Role::embedding, std::uint64_t{model.vocab} + model.input_only_tokens, width);
+    }
     if (!model.has(Trait::no_head)) {
         if (!tied) list.matrix(Role::head, outputs, width);
         if (model.has(Trait::head_bias)) list.vector(outputs);
