@@ -77,6 +77,7 @@ struct Retention {
     Tokens span{detail::unlimited};
 
     constexpr bool limited() const { return kind != Kind::all; }
+    constexpr explicit operator bool() const { return limited(); }
 };
 
 constexpr bool operator==(const Retention& a, const Retention& b) { return a.kind == b.kind && a.span == b.span; }

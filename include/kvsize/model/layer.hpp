@@ -38,46 +38,25 @@ struct Layer {
     // What add() was given twice, for check() to report. To replace a part, assign to its field.
     enum class Twice : std::uint8_t { nothing, attention, mlp, other } given_twice = Twice::nothing;
 
-    constexpr void add(const Attention& part) {
-        if (attention) given_twice = Twice::attention;
-        attention = part;
+private:
+    // Above its callers, where clang 14 needs it for constant evaluation.
+    template <class Part>
+    constexpr void set_once(Part& place, const Part& part, Twice what = Twice::other) {
+        if (static_cast<bool>(place)) given_twice = what;
+        place = part;
     }
-    constexpr void add(const Dense& part) {
-        if (dense) given_twice = Twice::mlp;
-        dense = part;
-    }
-    constexpr void add(const Mixture& part) {
-        if (mixture) given_twice = Twice::mlp;
-        mixture = part;
-    }
-    constexpr void add(const Retention& part) {
-        if (retention.limited()) given_twice = Twice::other;
-        retention = part;
-    }
-    constexpr void add(const Indexer& part) {
-        if (indexer) given_twice = Twice::other;
-        indexer = part;
-    }
-    constexpr void add(const Recurrent& part) {
-        if (recurrent) given_twice = Twice::other;
-        recurrent = part;
-    }
-    constexpr void add(const NgramTable& part) {
-        if (ngrams) given_twice = Twice::other;
-        ngrams = part;
-    }
-    constexpr void add(Compression ratio) {
-        if (compression != 0) given_twice = Twice::other;
-        compression = detail::field(ratio);
-    }
-    constexpr void add(AdapterRank rank) {
-        if (adapter_rank != 0) given_twice = Twice::other;
-        adapter_rank = detail::field(rank);
-    }
-    constexpr void add(LayerParameters n) {
-        if (extra_parameters != 0) given_twice = Twice::other;
-        extra_parameters = detail::field(n);
-    }
+
+public:
+    constexpr void add(const Attention& part) { set_once(attention, part, Twice::attention); }
+    constexpr void add(const Dense& part) { set_once(dense, part, Twice::mlp); }
+    constexpr void add(const Mixture& part) { set_once(mixture, part, Twice::mlp); }
+    constexpr void add(const Retention& part) { set_once(retention, part); }
+    constexpr void add(const Indexer& part) { set_once(indexer, part); }
+    constexpr void add(const Recurrent& part) { set_once(recurrent, part); }
+    constexpr void add(const NgramTable& part) { set_once(ngrams, part); }
+    constexpr void add(Compression ratio) { set_once(compression, detail::field(ratio)); }
+    constexpr void add(AdapterRank rank) { set_once(adapter_rank, detail::field(rank)); }
+    constexpr void add(LayerParameters n) { set_once(extra_parameters, detail::field(n)); }
     constexpr void add(Trait trait) { traits = traits | trait; }
 
     template <class Misplaced>
