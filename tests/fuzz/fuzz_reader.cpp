@@ -42,7 +42,9 @@ void run_engines(const Model& model, const Weights& weights) {
     static_cast<void>(vllm::allocate(model, weights, settings));
     settings.split = {2, 2};
     settings.kv_type = vllm::KvType::fp8;
-    settings.cache_every_state = true;
+    settings.speculation = {Speculation::Method::mtp, Tokens{2}};
+    settings.lora.count = 2;
+    settings.cpu_offload = 1_MiB;
     static_cast<void>(vllm::allocate(model, weights, settings));
 }
 
