@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import random
 import re
@@ -15,19 +16,22 @@ Json = dict[str, Any]
 SIZES: dict[str, list[Any]] = {
     r"vocab_size(_per_layer_input)?": [1000, 1200],
     r"(prefix_dense_|dense_|shared_|(moe_)?shared_expert_)?intermediate_size(_mlp)?|ffn_(dim|hidden_size)|n_inner"
-    r"|block_ff_dim|share_expert_dim|d_ff|(en|de)coder_ffn_dim": [320, 448, 600],
-    r"moe_intermediate_size|o_lora_rank|kv_lora_rank|word_embed_proj_dim": [48, 96, 160],
+    r"|block_ff_dim|share_expert_dim|d_ff|first_dense_intermediate_size"
+    r"|share_expert_dims|ffn_config.ffn_hidden_size|(en|de)coder_ffn_dim": [320, 448, 600],
+    r"moe_(intermediate|hidden)_size|expert_ffn_hidden_size|o_lora_rank|kv_lora_rank|word_embed_proj_dim": [48, 96, 160],
     r"q_lora_rank|moe_latent_size": [96, 160],
     r"qk_(nope|rope)_head_dim|v_head_dim|laurel_rank|adapter_rank|hc_lowrank": [16, 48],
     r"linear_(key_|value_|attn_config.)?head_dim|mamba_head_dim": [16, 48],
     r"index(er)?_head_dim|.*sparse_index_dim|global_head_dim": [64, 96],
     r"hidden_size_per_layer_input": [32, 64],
-    r"(moe_num|num|num_local|n_routed)_experts": [6, 12],
-    r"num_experts_per_tok(en)?|top_k_experts|moe_k": [3],
+    r"((ffn_config.)?moe_num|num|num_local|n_routed)_experts|zero_expert_num": [6, 12],
+    r"num_experts_per_tok(en)?|top_k_experts|moe_k|moe_topk|(ffn_config.)?moe_top_k": [3],
     r"(n|num|moe_num)_shared_experts|num_mem_blocks|decoder_sparse_step|interleave_moe_layer_step": [1, 2, 3],
-    r"first_k_dense_replace|num_dense_layers|max_window_layers|num_kv_shared_layers": [0, 1, 2],
-    r"sliding_window(_size)?|attention_chunk_size": [16, 33],
-    r".*sliding_window_pattern|no_rope_layer_interval|global_attn_every_n_layers|full_attention_interval"
+    r"moe_layer_(interval|end_index)|prefix_dense_sliding_window_pattern": [2, 3],
+    r"first_k_dense_replace|num_dense_layers|max_window_layers|num_kv_shared_layers|num_dense_blocks"
+    r"|moe_layer_start_index": [0, 1, 2],
+    r"sliding_window(_size)?|attention_chunk_size|local_attention_window": [16, 33],
+    r"sliding_window_pattern|no_rope_layer_interval|global_att\w+_every_n_layers|full_attention_interval"
     r"|layer_group_size|(attn|expert)_layer_period|index_topk_freq|compress_rate(_|s\.).*": [2, 3],
     r"(attn|expert)_layer_offset|index_skip_topk_offset": [0, 1],
     r".*conv_kernel(_dim|_size)?|mamba_d_conv|conv_L_cache|hc_(mult|count)|altup_num_inputs": [2, 3, 5],
@@ -41,7 +45,8 @@ SIZES: dict[str, list[Any]] = {
     r"ple_embed_dim": [192],
     r"ngram_vocab_size_base|make_ngram_vocab_size_divisible_by": [100, 500],
     r"n_positions|max_position_embeddings|max_seq_len|max_(source|target)_positions": [90, 100],
-    r"type_vocab_size|num_mel_bins|relative_attention_num_buckets|index_kpool|indexer_compress_ratio": [6, 8],
+    r"type_vocab_size|num_mel_bins|relative_attention_num_buckets": [6, 8],
+    r"index_kpool|indexer_compress_ratio": [2, 8],
     r"(rope_parameters.)?partial_rotary_factor": [0.25, 0.5],
     r"feed_forward_proj": ["gated-gelu"],
     r"num_ln_in_parallel_attn|num_global_key_value_heads": [1, 2],
@@ -53,13 +58,14 @@ SIZES: dict[str, list[Any]] = {
 TOWER_SIZES: dict[str, list[Any]] = {
     r"(vt_)?hidden_size|embed_dim": [96, 192],
     r"(vt_|alignment_)?intermediate_size|output_proj_dims|.*(out|projector|projection)_hidden_size": [200, 384],
-    r"projector_(in|out)put_dim|vision_output_dim|(num_)?position_embedding(s|_size)": [256, 400],
+    r"projector_(in|out)put_dim|vision_output_dim|mm_(embed_dim|posemb_size)|audio_embed_dim"
+    r"|(num_)?position_embedding(s|_size)": [256, 400],
     r"depth|(vt_)?num_(hidden|global)_layers|mlp_ratio|num_channels|in_(channels|chans)|max_num_tiles": [2, 5],
     r"(num_|(vt_)?num_attention_|attention_)heads": [4, 8],
     r"num_key_value_heads": [1, 2],
     r"head_dim|patch_size|(init_)?pos_emb_(height|width)": [8, 20],
     r"image_size": [120, 160],
-    r"temporal_patch_size|spatial_merge_size|downsample_factor|conv_kernel_size": [1, 3],
+    r"temporal_patch_size|pooling_kernel_size|spatial_merge_size|downsample_factor|conv_kernel_size": [1, 3],
     r"merge_kernel_size": [[1, 3]],
     r"subsampling_conv_channels": [[64, 16], [30, 24]],
     r"deepstack_visual_indexes|vision_feature_layer": [[0, 1]],
@@ -73,8 +79,13 @@ NEEDED: dict[str, Json] = {
     r"ministral|hunyuan_v1.*": {"head_dim": 128},
     r"nemotron": {"num_key_value_heads": 2},
     r"deepseek_v2|dots1": {"num_experts_per_tok": 2, "n_routed_experts": 8, "n_shared_experts": 1},
-    r"qwen4.*": {"indexer_n_heads": 2, "indexer_kv_heads": 1, "indexer_head_dim": 64, "indexer_budget": 16,
+    r"qwen4_exp.*": {"indexer_n_heads": 2, "indexer_kv_heads": 1, "indexer_head_dim": 64, "indexer_budget": 16,
                  "indexer_compress_ratio": 4, "eos_token_id": 1},
+    r"flint": {"layer_types": ["full_attention", *["sliding_attention"] * 48]},
+    r"lfm3": {"layer_types": ["conv", "sliding_attention", "full_attention"] * 8},
+    r"olmo_hybrid": {"linear_num_key_heads": 2, "linear_num_value_heads": 4, "linear_key_head_dim": 32,
+                     "linear_value_head_dim": 64},
+    r"dbrx": {"attn_config": {"rope_theta": 1e4, "clip_qkv": 8}},
     r"lfm2_moe": {"layer_types": ["conv", "full_attention"] * 16},
 }
 # What it needs besides, once it is small.
@@ -82,8 +93,21 @@ NEEDED_WHEN_SMALL: dict[str, Json] = {
     r"(qwen(2|2_5|3)_vl|qwen.*omni).*": {
         "rope_parameters": {"rope_type": "default", "rope_theta": 1e4, "mrope_section": [8, 12, 12]}},
     r"gemma4_text": {"num_experts": 4, "top_k_experts": 2, "moe_intermediate_size": 64},
+    r"qwen4.*": {"eos_token_id": 1},
+    r"glm4v.*|paddleocr.*": {"rope_parameters": {"rope_type": "default", "rope_theta": 1e4,
+                                                 "partial_rotary_factor": 1.0, "mrope_section": [8, 12, 12]}},
+    r"glm_ocr.*": {"head_dim": 128, "rope_parameters": {"rope_type": "default", "rope_theta": 1e4,
+                                                        "mrope_section": [16, 24, 24]}},
     r"gptj|codegen": {"rotary_dim": 16},
     r"deepseek_v4": {"compress_rates": {"compressed_sparse_attention": 4, "heavily_compressed_attention": 128}},
+}
+# The only values of a key that a class takes.
+ONLY: dict[str, dict[str, list[Any]]] = {
+    r"glm5.*": {r"qk_rope_head_dim|head_dim": [0], r"index_skip_topk_offset": [4]},
+    r"longcat_flash": {r"qk_rope_head_dim|head_dim": [16]},
+    r"helium": {r"head_dim": [64]},
+    r"ernie4_5_moe": {r"num_nextn_predict_layers|num_mtp_layers": [1]},
+    r"dbrx": {r"tie_word_embeddings": []},
 }
 # Keys that transformers ignores, or that kvsize refuses. tests/support/derived_configs.hpp guards them.
 DERIVED = re.compile(r"\S+ (add_cross_attention|is_decoder|indexer_kv_heads|use_expert_bias|use_mla"
@@ -121,17 +145,20 @@ def shapes(model_type: str, rng: random.Random) -> dict[str, list[Any]]:
         return [rng.choice(choices) for _ in range(depth - 1)] + [choices[-1]]
 
     some = sorted(rng.sample(range(1, depth), 2))
-    kinds = (by_pattern({r"lfm.*": ["conv"], r"zamba2": ["mamba", "hybrid"], r"nemotron_h": ["mamba", "mlp", "moe"],
-                         r"granitemoehybrid|minimax|qwen(3_next|3_5|4).*|kimi.*|bailing.*|glm5.*": ["linear_attention"]},
+    kinds = (by_pattern({r"lfm2.*": ["conv"], r"lfm3": ["conv", "sliding_attention"], r"zamba2": ["mamba", "hybrid"], r"nemotron_h": ["mamba", "mlp", "moe"],
+                         r"granitemoehybrid|minimax|qwen(3_next|3_5|4).*|kimi.*|bailing.*|glm5.*|olmo_hybrid": ["linear_attention"]},
                         model_type) or [["sliding_attention"] if "sliding_window" in declared else []])[0]
     full = [] if model_type == "zamba2" else ["full_attention"]
     return {
         r"hidden_size|n_embe?d|d_model": [heads * 64],
         r"encoder_layers|num_decoder_layers": [2, 3],
         r"num_(hidden_)?layers|n_layers?|decoder_layers": [depth],
-        r"num_attention_heads|n_heads?|num_heads|decoder_attention_heads": [heads],
+        r"num_attention_heads|n_heads?|num_heads|(decoder_)?attention_heads": [heads],
+        r"num_sliding_attention_heads|attention_other_setting.num_attention_heads": [16],
+        r"moe_layers_enum": [",".join(map(str, some))],
         r"encoder_attention_heads": [2],
-        r"num_key_value_heads|num_kv_heads": [heads] if "kv_lora_rank" in declared else [1, 2],
+        r"num_key_value_heads|num_kv_heads|num_attention_groups|attn_config.kv_n_heads":
+            [heads] if "kv_lora_rank" in declared else [1, 2],
         r"head_dim|d_kv": [32, 64, 96, 128],
         r"layer_types|layers_block_type": [each(*kinds, *full)] if model_type != "deepseek_v4" else [],
         r"mlp_layer_types": [] if model_type == "deepseek_v4" else [each("dense", "sparse")],
@@ -142,8 +169,8 @@ def shapes(model_type: str, rng: random.Random) -> dict[str, list[Any]]:
         r"ple_layer_ids": [[1]],
         r"compress_ratios": [each(0, 128, 4)],
         r"moe_layer_freq|no_rope_layers|.*sparse_attention_freq": [each(0, 1)],
-        r"indexer_types": [["full", *each("full", "shared")[1:]]],
-        r"index_topk_pattern": ["F" + "".join(each(*"FS")[1:])],
+        r"indexer_types": [["full"] * 4 + each("full", "shared")[4:]],
+        r"index_topk_pattern": ["FFFF" + "".join(each(*"FS")[4:])],
         r"num_attention_heads_per_layer": [each(8, 16)],
     }
 
@@ -189,8 +216,8 @@ def parts_of(model_type: str) -> dict[str, str]:
     if "text_config" not in kind.sub_configs:
         return {}
     sample = kind()
-    return {part: (getattr(sample, part) or kind.sub_configs[part]).model_type
-            for part in ("text_config", "vision_config", "audio_config") if part in kind.sub_configs}
+    parts = ["text_config", "vision_config", *(["audio_config"] if model_type.startswith("gemma4") else [])]
+    return {part: (getattr(sample, part) or kind.sub_configs[part]).model_type for part in parts}
 
 
 def with_defaults(model_type: str) -> Json:
@@ -200,10 +227,10 @@ def with_defaults(model_type: str) -> Json:
 
 def language_config(model_type: str, wanted: list[Json], rng: random.Random) -> Json:
     declared = fields(model_type)
-    config = {"model_type": model_type} | needed(NEEDED, model_type)
+    config = {"model_type": model_type} | copy.deepcopy(needed(NEEDED, model_type))
     config |= {"pad_token_id": 0} if declared.get("pad_token_id") else {}
     config |= {"n_group": 1, "topk_group": 1} if declared.get("n_group") not in (None, 1) else {}
-    config = fill(config, declared, wanted, shapes(model_type, rng) | SIZES, rng)
+    config = fill(config, declared, wanted, needed(ONLY, model_type) | shapes(model_type, rng) | SIZES, rng)
     for key, value in needed(NEEDED_WHEN_SMALL, model_type).items():
         config[key] = value | config.get(key, {}) if isinstance(value, dict) else config.get(key, value)
     return {key: value for key, value in config.items() if not DERIVED.fullmatch(f"{model_type} {key}") or
@@ -228,9 +255,13 @@ def make_up(model_type: str, keys: list[Json], rng: random.Random) -> Json:
             config[part] = fill({"model_type": kind}, fields(kind), wanted, TOWER_SIZES, rng)
         else:
             config[part] = {"model_type": kind}
+    text = config["text_config"]
+    config |= {key: text[key] for key in ("hidden_size", "vocab_size") if key in text and key in fields(model_type)}
+    if model_type == "muse_spark":
+        config["audio_config"] = {"out_hidden_size": text.get("hidden_size")}
     config.pop("tie_word_embeddings", None)
-    config["text_config"].pop("tie_word_embeddings", None)
+    text.pop("tie_word_embeddings", None)
     tied = {"tie_word_embeddings": rng.random() < 0.5}
-    for level in (config, config["text_config"])[:rng.choice([1, 2])]:
+    for level in (config, text)[:rng.choice([1, 2])]:
         level |= tied
     return config

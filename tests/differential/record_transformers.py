@@ -55,7 +55,7 @@ class Recorder:
         self.guarded: set[str] = set()
         self.rows: list[Json] = []
         self.differences = 0
-        self.failure = ""
+        self.failures: list[str] = []
 
     def ask(self, config: Json, tokens: int) -> Json:
         answer = self.probe.ask(config, tokens, self.guarded)
@@ -73,12 +73,13 @@ class Recorder:
         answer = self.ask(config, tokens)
         ours = answer["facts"]
         try:
-            measured = transformers_model.measure(config, tokens, with_static=small)
+            measured = transformers_model.measure(config, tokens, small)
         except Exception as error:
-            self.failure = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+            self.failures.append(" ".join(str(error).split())[-200:])
             return
         self.try_in_disguise(measured.pop("saved"), tokens, ours)
         if small and "dynamic" not in measured:
+            self.failures.append("it does not run on meta tensors, and is too large for real ones")
             return
         read = {path.rpartition(".")[2] for key in answer["keys"] for path in key["paths"]}
         # A fact that kvsize does not claim to know, such as the size of a tower that it does not model, is left out.
@@ -106,8 +107,9 @@ class Recorder:
 
     def guard_every_key(self) -> None:
         defaults = made_up_configs.with_defaults(self.model_type)
-        context = self.ask(defaults, 1)["facts"].get("context") or 5000
-        self.record(defaults, min(context, 5000), small=False)
+        one, two = (self.ask(defaults, tokens)["facts"] for tokens in (1, 2))
+        recurrent = two.get("generic") != 2 * one.get("generic", 0)  # its scan is slow, and it has no long windows
+        self.record(defaults, min(one.get("context") or 5000, 300 if recurrent else 5000), small=False)
         self.guarded.clear()  # the few keys in that row are only there so that it builds
         for head in made_up_configs.HEADS.get(self.model_type, []):
             config, tokens = self.make_up()
@@ -115,12 +117,14 @@ class Recorder:
         for _ in range(40):
             if not self.unguarded():
                 return
-            candidates = [self.make_up() for _ in range(8)]
+            if len(self.failures) > 4 * len(self.rows) + 2:
+                break
+            candidates = [self.make_up() for _ in range(5)]
             answers = [self.ask(*candidate) for candidate in candidates]
             gains = [0 if "refused" in answer["facts"] else len(answer["guards"]) for answer in answers]
             if max(gains) > 0:
                 self.record(*candidates[gains.index(max(gains))], small=True)
-        print(f"{self.model_type}: no row guards {sorted(self.unguarded())}. Last failure: {self.failure}", flush=True)
+        print(f"{self.model_type}: no row guards {sorted(self.unguarded())}. Failures: {set(self.failures)}", flush=True)
 
 
 def main() -> int:

@@ -36,12 +36,12 @@ def class_of(config: Any) -> Any:
     return next(mapping[type(config)] for mapping in mappings if type(config) in mapping)
 
 
-def build(settings: Json, device: str) -> Any:
+def build(settings: Json) -> Any:
     """On the meta device, tensors have shapes and no storage."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "config.json").write_text(json.dumps(settings))
         config = transformers.AutoConfig.from_pretrained(folder)
-    with torch.device(device):
+    with torch.device("meta"):
         return class_of(config)._from_config(config, dtype=torch.bfloat16).eval()
 
 
@@ -59,7 +59,7 @@ def tensors_in(value: Any, name: str = "") -> Iterator[Any]:
 
 
 def language_model(model: Any) -> Any:
-    return model.get_decoder() if model.config.sub_configs else model.base_model
+    return model.get_decoder() if "text_config" in model.config.sub_configs else model.base_model
 
 
 def run_with_source(model: Any, tokens: Any) -> Any:
@@ -69,21 +69,22 @@ def run_with_source(model: Any, tokens: Any) -> Any:
         source = torch.ones(1, config.num_mel_bins, 2 * config.max_source_positions, dtype=model.dtype)
     else:
         source = torch.ones(1, getattr(config, "max_position_embeddings", 512), dtype=torch.long)
-    return model.base_model(source.to(model.device), decoder_input_ids=tokens, use_cache=True).past_key_values
+    return model(source.to(model.device), decoder_input_ids=tokens, use_cache=True).past_key_values
 
 
-def cache_bytes(model: Any, length: int, static: bool) -> int:
-    decoder = language_model(model)
+def cache_bytes(decoder: Any, length: int, static: bool) -> int:
     arguments = inspect.signature(decoder.forward).parameters
-    slot = "cache_params" if "cache_params" in arguments else "past_key_values"
-    tokens = torch.ones(1, length, dtype=torch.long, device=model.device)
+    slot = next((name for name in ("cache_params", "cache") if name in arguments), "past_key_values")
+    tokens = torch.ones(1, length, dtype=torch.long, device=decoder.device)
     with torch.no_grad():
         if "decoder_input_ids" in arguments:
-            both = run_with_source(model, tokens)
+            both = run_with_source(decoder, tokens)
             caches = [both.self_attention_cache, both.cross_attention_cache]
         else:
-            cache = transformers.StaticCache(model.config, max_cache_len=length) if static else None
-            caches = [decoder(input_ids=tokens, use_cache=True, **({slot: cache} if static else {})).get(slot)]
+            cache = transformers.StaticCache(decoder.config, max_cache_len=length) if static else None
+            output = decoder(input_ids=tokens, use_cache=True, **({slot: cache} if static else {}))
+            caches = [next((value for value in output.values() if isinstance(value, transformers.Cache)), None)]
+            assert cache is None or caches[0] is cache
     holders = [vars(layer) for cache in caches if cache is not None for layer in cache.layers]
     holders += getattr(caches[0], "linear_cache", [])  # MiniMax keeps its state apart
     held = {id(tensor): tensor for holder in holders for tensor in tensors_in(holder)}
@@ -98,9 +99,9 @@ def first_attribute(holders: Iterable[Any], *names: str) -> int | None:
     return None
 
 
-def measure(settings: Json, length: int, with_static: bool) -> Json:
+def measure(settings: Json, length: int, small: bool) -> Json:
     """Raises whatever transformers does, if it cannot build the model."""
-    model = build(settings, "meta")
+    model = build(settings)
     config, modules = model.config, list(language_model(model).modules())
     text = getattr(config, "text_config", config)
     head = model.get_output_embeddings()
@@ -116,16 +117,17 @@ def measure(settings: Json, length: int, with_static: bool) -> Json:
         "tower_heads": first_attribute([getattr(config, "vision_config", config)], "encoder_attention_heads",
                                        "num_attention_heads", "num_heads"),
     }
-    if not config.sub_configs:
+    if "text_config" not in config.sub_configs:
         del facts["text"]
+    decoder = language_model(model)
     try:
-        facts["dynamic"] = cache_bytes(model, length, static=False)
+        facts["dynamic"] = cache_bytes(decoder, length, static=False)
     except Exception:  # some layers choose tokens by value, which meta tensors cannot do
-        if total > 10**8:
+        if not small or count(decoder.parameters()) > 10**8:
             return facts
-        model = build(settings, "cpu")
-        facts["dynamic"] = cache_bytes(model, length, static=False)
-    if with_static and not getattr(config, "is_encoder_decoder", False):
+        decoder = type(decoder)._from_config(decoder.config, dtype=torch.bfloat16).eval()
+        facts["dynamic"] = cache_bytes(decoder, length, static=False)
+    if small and not getattr(config, "is_encoder_decoder", False):
         with contextlib.suppress(Exception):  # not every model has one
-            facts["static"] = cache_bytes(model, length, static=True)
+            facts["static"] = cache_bytes(decoder, length, static=True)
     return facts

@@ -3,6 +3,7 @@
 
 #include <kvsize/io/config.hpp>
 #include <kvsize/kvsize.hpp>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -74,9 +75,16 @@ inline bool is_common(std::string_view key) {
                              "text_config.tie_word_embeddings");
 }
 
+// These bring their own code, and take their lines from a family that transformers can vouch for.
+inline std::string origin_of(const std::string& family) {
+    const std::map<std::string, std::string> origins = {
+        {"kimi_k3", "kimi_linear"},  {"deepseek_v41", "deepseek_v4"}, {"mimo", "qwen2"},
+        {"deepseek", "deepseek_v2"}, {"bailing_moe", "sarvam_moe"},   {"mimo_v2", "mimo_v2_flash"}};
+    return origins.count(family) != 0 ? origins.at(family) : family;
+}
+
 inline std::vector<Spelling> spellings_of(const detail::ConfigLog::Lookup& lookup) {
-    // Kimi K3's weights are unknown, so most of its keys show only in the family whose lines it shares.
-    const std::string owner = std::string_view(lookup.owner) == "kimi_k3" ? "kimi_linear" : lookup.owner;
+    const std::string owner = origin_of(lookup.owner);
     std::vector<Spelling> result;
     for (const char* name : {lookup.key.name, lookup.key.alias, lookup.key.second_alias}) {
         if (name == nullptr) continue;

@@ -60,7 +60,8 @@ inline std::vector<ConfigRow> refusals() {
     };
     refuse(R"({"add_cross_attention": true})", {"gpt2", "gpt_bigcode"});
     refuse(R"({"is_decoder": true})", {"bert", "roberta", "xlm-roberta", "camembert"});
-    refuse(R"({"indexer_kv_heads": 2, "indexer_n_heads": 2, "indexer_head_dim": 64})", {"qwen4_exp_text"});
+    refuse(R"({"indexer_kv_heads": 2, "indexer_n_heads": 2, "indexer_head_dim": 64})",
+           {"qwen4_exp_text", "qwen4_text", "qwen4_moe_text"});
     return rows;
 }
 
@@ -79,6 +80,11 @@ inline std::vector<ConfigRow> keys_of_published_code() {
                             "vt_num_attention_heads": 2, "init_pos_emb_height": 3, "init_pos_emb_width": 5})")}};
     const std::uint64_t tower = (4 * 72 + 144 + 136 + 32) + 8 * (588 + 15 + 3) + 2 * 1152 + 33 * (32 + hidden);
     return {
+        // transformers has these language models only inside wrappers, which tie by keys of their own.
+        {llama(R"({"model_type": "glm_ocr_text", "tie_word_embeddings": true})"),
+         {{"total", llama_total - embedding + 64 * hidden}}},
+        {llama(R"({"model_type": "muse_glimmer_text", "tie_word_embeddings": true})"),
+         {{"total", llama_total - embedding + 32 * (2 + hidden) * hidden}}},
         {lfm2, {{"bytes", 2 * (mixtral + std::uint64_t{32} * 256)}}},
         {kimi, {{"tower", tower}, {"tower_heads", 2}}},
         {llama(R"({"model_type": "deepseek_v2", "use_mla": false, "num_experts_per_tok": 2})"),
@@ -125,6 +131,7 @@ inline std::vector<ConfigRow> heads() {
 
 inline std::vector<ConfigRow> families_with_their_own_code() {
     const std::uint64_t tied = llama_total - embedding;
+    const Json every_head = {{"total", tied + 32 * (2 * hidden * 3072)}, {"context", 9000}};
     // transformers builds 9,399,951,360 parameters from the same model's converted config.
     const Json glm =
         Json::parse(R"({"model_type": "chatglm", "hidden_size": 4096, "ffn_hidden_size": 13696, "kv_channels": 128,
@@ -142,6 +149,27 @@ inline std::vector<ConfigRow> families_with_their_own_code() {
          {{"total", tied - 32 * (2 * hidden * 3072) + 32 * (3072 + 2 * hidden + 28672)},
           {"reach", 700},
           {"context", 9000}}},
+        {{{"model_type", "minimax_m3"}}, {{"family", "minimax_m3_vl"}}},
+        {{{"model_type", "gpt-sw3"}}, {{"family", "gpt2"}}},
+        {llama(R"({"model_type": "minicpm", "tie_word_embeddings": false})"),
+         {{"total", llama_total}, {"context", 9000}}},
+        {llama(R"({"model_type": "baichuan", "tie_word_embeddings": true})"), every_head},
+        {llama(R"({"model_type": "xverse", "tie_word_embeddings": true})"), every_head},
+        {llama(R"({"model_type": "mimo", "num_nextn_predict_layers": 1})"),
+         {{"total", llama_total + std::uint64_t{32} * 6144}, {"draft_layers", 1}}},
+        // A full layer and a sliding one; each has a router and one expert as wide as Llama's MLP.
+        {llama(
+             R"({"model_type": "mimo_v2", "num_hidden_layers": 2, "hybrid_layer_pattern": [0, 1], "sliding_window_size": 100,
+            "head_dim": 128, "swa_num_attention_heads": 16, "swa_num_key_value_heads": 4, "swa_head_dim": 192, "swa_v_head_dim": 64,
+            "add_swa_attention_sink_bias": true, "moe_layer_freq": [1, 1], "n_routed_experts": 1, "num_experts_per_tok": 1,
+            "moe_intermediate_size": 14336})"),
+         {{"total", 2 * embedding + hidden + (layer + hidden) + (mlp + 3 * hidden + (16 + 4) * 256 * hidden + 16)},
+          {"generic", layer_cache + std::uint64_t{100} * 4 * 256 * 2}}},
+        // Four windows of 128, and the entries and index keys of two sources, for every second token and for each.
+        {llama(
+             R"({"model_type": "deepseek_v41_text", "num_hidden_layers": 4, "head_dim": 512, "compress_ratios": [0, 2, 2, 1],
+            "kv_source_layer_ids": [1, 3]})"),
+         {{"generic", (4 * 128 * 512 + (4096 + 8192) * (512 + 128)) * 2}, {"text", nullptr}}},
         {glm, {{"total", 9'399'951'360}, {"context", 7000}}},
         {with(glm, R"({"add_bias_linear": true, "tie_word_embeddings": true})"),
          {{"total", 9'399'951'360 - 151'552 * hidden + 40 * (2 * hidden + 27392)}}},
@@ -161,6 +189,16 @@ inline std::vector<ConfigRow> published_counts() {
     return {
         // LLaVA 1.5 7B: a config with no vision_config has CLIP ViT-L/14 at 336 pixels.
         {Json::parse(R"({"model_type": "llava", "text_config": {"vocab_size": 32064}})"), {{"total", 7'063'427'072}}},
+        // DeepSeekMoE 16B and Ling-mini-2.0.
+        {Json::parse(
+             R"({"model_type": "deepseek", "vocab_size": 102400, "hidden_size": 2048, "intermediate_size": 10944, "num_hidden_layers": 28,
+            "num_attention_heads": 16, "moe_intermediate_size": 1408, "num_experts_per_tok": 6, "first_k_dense_replace": 1})"),
+         {{"total", 16'375'728'128}}},
+        {Json::parse(
+             R"({"model_type": "bailing_moe", "vocab_size": 157184, "hidden_size": 2048, "intermediate_size": 5120, "num_hidden_layers": 20,
+            "num_attention_heads": 16, "num_key_value_heads": 4, "num_experts": 256, "num_shared_experts": 1, "moe_intermediate_size": 512,
+            "first_k_dense_replace": 1, "use_qk_norm": true})"),
+         {{"total", 16'255'643'392 - 19 * 256}}},  // the published count includes the routers' offsets
         // Flan-T5 small, whose checkpoint holds a separate head.
         {Json::parse(
              R"({"model_type": "t5", "d_ff": 1024, "num_heads": 6, "num_layers": 8, "feed_forward_proj": "gated-gelu",

@@ -92,6 +92,39 @@ TEST_CASE("GGUF: which layers have a window") {
           row * (100 + 15));
 }
 
+TEST_CASE("GGUF: which layers have an indexer") {
+    const auto indexed = [](const char* architecture) {
+        return gguf_metadata(architecture, 8)
+            .number(".attention.indexer.head_count", 2)
+            .number(".attention.indexer.key_length", 32);
+    };
+    const Bytes key{64};
+    CHECK(cache_of(indexed("glm-dsa"), 1) == row * 8 + key * 8);
+    CHECK(cache_of(indexed("glm-dsa").numbers(".attention.indexer.types", {1, 0, 0, 0, 1, 0, 0, 0}), 1) ==
+          row * 8 + key * 2);
+    CHECK(cache_of(indexed("minimax-m3").number(".leading_dense_block_count", 3), 1) == row * 8 + key * 5);
+
+    // A window of 16 in each layer, 256 / 4 entries with their index keys, and 256 / 128 entries.
+    Gguf pooled = indexed("deepseek4").numbers(".attention.compress_ratios", {0, 0, 4, 128, 0, 0, 0, 0, 0});
+    pooled.number(".attention.sliding_window", 16)
+        .number(".attention.key_length", 64)
+        .number(".attention.q_lora_rank", 8);
+    pooled.number(".attention.output_group_count", 2).number(".attention.output_lora_rank", 8);
+    CHECK(cache_of(pooled, 256) == Bytes{128} * (8 * 16 + 64 + 2) + key * 64);
+}
+
+TEST_CASE("GGUF: a full layer that leads its period, lightning attention, n-grams and encoders") {
+    CHECK(cache_of(gguf_metadata("laguna", 5).number(".attention.sliding_window", 10), 100) ==
+          row * (2 * 100 + 3 * 10));
+    CHECK(cache_of(gguf_metadata("minimax-01", 8), 1) == row + Bytes{4} * (7 * 4 * 64 * 64));
+    CHECK(cache_of(gguf_metadata("bert"), 100) == Bytes{0});
+
+    Gguf streams = gguf_metadata("qwen4exp").numbers(".attention.recurrent_layers", {0, 0}).numbers(".ple.layers", {1});
+    streams.number(".hyper_connection.count", 4).number(".embedding_length_per_layer_input", 16);
+    streams.number(".ple.ngram_size", 3).number(".ple.heads_per_ngram", 2).number(".ple.conv_kernel", 4);
+    CHECK(cache_of(streams, 1) == row * 2 + Bytes{2} * (4 * 256 * 3 * 3) + Bytes{16});  // and two token ids
+}
+
 TEST_CASE("GGUF: latent attention, state and draft layers") {
     Gguf latent = gguf_metadata("deepseek2").number(".attention.kv_lora_rank", 512).number(".rope.dimension_count", 64);
     CHECK(cache_of(latent.number(".attention.key_length_mla", 192).number(".attention.value_length_mla", 128), 1) ==

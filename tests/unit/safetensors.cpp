@@ -202,6 +202,26 @@ TEST_CASE("safetensors: a model of an unknown family still has its weights") {
     CHECK(file.notes.at(0).find("released_tomorrow") != std::string::npos);
 }
 
+TEST_CASE("safetensors: an inferred cache must agree with the tensors") {
+    const auto load = [](const char* keys, const char* shape, std::uint64_t size) {
+        FilesInMemory files;
+        files.contents = {
+            {"config.json", R"({"model_type": "released_tomorrow", "hidden_size": 8, "vocab_size": 4,
+                               "num_hidden_layers": 1, "num_attention_heads": 2, "num_key_value_heads": 1})"},
+            {"model.safetensors", Safetensors()
+                                      .tensor(std::string("model.layers.0.self_attn.") + keys, "BF16", shape, size)
+                                      .tensor("model.layers.0.self_attn.v_proj.weight", "BF16", "4,8", 64)
+                                      .tensor("model.layers.0.mlp.up_proj.weight", "BF16", "128,8", 2048)
+                                      .file()}};
+        return must(load_model(files));
+    };
+    const ModelFile agreeing = load("k_proj.weight", "4,8", 64);
+    CHECK(agreeing.cache_inferred);
+    CHECK(agreeing.weights.value_or(Weights{}).loaded() == Bytes{2176});
+    CHECK(load("k_proj.weight", "8,8", 128).model.depth() == 0);
+    CHECK(load("kv_a_proj_with_mqa.weight", "4,8", 64).model.depth() == 0);
+}
+
 TEST_CASE("safetensors: float32 is stored at 32 bits and loaded at 16") {
     const ModelFile file = must(parse_model(Safetensors()
                                                 .tensor("wte.weight", "F32", "100", 400)

@@ -10,6 +10,7 @@
 #include "kvsize/io/gguf.hpp"
 #include "kvsize/io/gguf/choice.hpp"
 #include "kvsize/io/related_files.hpp"
+#include "kvsize/io/safetensors/agreement.hpp"
 #include "kvsize/io/safetensors/checkpoint.hpp"
 
 namespace kvsize {
@@ -75,6 +76,9 @@ inline Loaded<ModelFile> load_checkpoint(const Listing& files, const std::string
     if (!file) return file;
     const Loaded<CheckpointTotals> totals = CheckpointReader(files, folder, *file, options).read(named);
     if (!totals) return totals.error();
+    if (const std::string doubt = file->cache_inferred ? disagreement(*totals, file->model) : ""; !doubt.empty()) {
+        file = without_architecture("the family is not one that kvsize knows, and " + doubt);
+    }
     file = with_stored_weights(std::move(file), *totals);
     if (!file) return files.error_in(named.empty() ? folder : named, file.error());
     return file;

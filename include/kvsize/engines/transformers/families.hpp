@@ -9,17 +9,23 @@ namespace transformers {
 
 // clang-format off
 inline constexpr const char* families[] = {
-    "afmoe", "apertus", "arcee", "bamba", "bart", "bert", "bitnet", "bloom", "camembert", "codegen", "cohere",
-    "cohere2", "deepseek_v2", "deepseek_v3", "deepseek_v32", "deepseek_v4", "dots1", "exaone", "exaone4", "falcon",
-    "falcon_h1", "falcon_mamba", "gemma", "gemma2", "gemma3", "gemma3n", "gemma4", "glm", "glm4", "glm4_moe",
-    "glm4_moe_lite", "glm_moe_dsa", "gpt2", "gpt_bigcode", "gpt_neox", "gpt_oss", "gptj", "granite", "granitemoe",
-    "granitemoehybrid", "hunyuan_v1_dense", "hy_v3", "jamba", "kimi_k2", "kimi_linear", "laguna", "lfm2", "lfm2_moe",
-    "llama", "llama4", "mamba", "mamba2", "mbart", "mimo_v2_flash", "minicpm3", "minimax", "minimax_m2",
+    "afmoe", "apertus", "arcee", "axk1", "bailing_hybrid", "bamba", "bart", "beam", "bert", "bitnet", "bloom",
+    "camembert", "codegen", "cohere", "cohere2", "cohere2_moe", "cwm", "dbrx", "deepseek_v2", "deepseek_v3",
+    "deepseek_v32", "deepseek_v4", "diffllama", "dots1", "ergo", "ernie4_5", "ernie4_5_moe", "exaone", "exaone4",
+    "exaone_moe", "falcon", "falcon_h1", "falcon_mamba", "flex_olmo", "flint", "gemma", "gemma2", "gemma3", "gemma3n",
+    "gemma4", "gemma4_unified", "glm", "glm4", "glm4_moe", "glm4_moe_lite", "glm4v", "glm4v_moe", "glm5_next",
+    "glm_moe_dsa", "glm_ocr", "gpt2", "gpt_bigcode", "gpt_neox", "gpt_oss", "gptj", "granite", "granite_swa",
+    "granitemoe", "granitemoe_swa", "granitemoehybrid", "granitemoeshared", "helium", "hunyuan_v1_dense",
+    "hunyuan_v1_moe", "hy_v3", "hy_v4", "hyperclovax", "internlm3", "iquestcoder", "jais2", "jamba", "kimi_k2",
+    "kimi_linear", "kolibri1", "laguna", "lfm2", "lfm2_moe", "lfm3", "llama", "llama4", "longcat_flash", "mamba",
+    "mamba2", "mbart", "mellum", "mimo_v2_flash", "minicpm3", "minicpm5_moe", "minimax", "minimax_m2",
     "minimax_m3_vl", "ministral", "ministral3", "mistral", "mistral4", "mixtral", "mllama", "modernbert", "mpt",
-    "nemotron", "nemotron_h", "olmo", "olmo2", "olmo3", "olmoe", "opt", "phi", "phi3", "phimoe", "qwen2",
-    "qwen2_5_vl", "qwen2_moe", "qwen2_vl", "qwen3", "qwen3_5", "qwen3_5_moe", "qwen3_moe", "qwen3_next", "qwen3_vl",
-    "qwen3_vl_moe", "qwen4_exp", "roberta", "smollm3", "solar_open", "stablelm", "starcoder2", "t5", "whisper",
-    "xlm-roberta", "zamba2"};
+    "muse_glimmer", "muse_spark", "nanochat", "nemotron", "nemotron_h", "olmo", "olmo2", "olmo3", "olmo_hybrid",
+    "olmoe", "opt", "paddleocr_vl", "param2moe", "persimmon", "phi", "phi3", "phimoe", "qwen2", "qwen2_5_omni",
+    "qwen2_5_vl", "qwen2_moe", "qwen2_vl", "qwen3", "qwen3_5", "qwen3_5_moe", "qwen3_moe", "qwen3_next",
+    "qwen3_omni_moe", "qwen3_vl", "qwen3_vl_moe", "qwen4", "qwen4_exp", "qwen4_moe", "roberta", "sarvam_mla",
+    "sarvam_moe", "seed_oss", "smollm3", "solar_open", "stablelm", "starcoder2", "step3p5", "t5", "vaultgemma",
+    "whisper", "xglm", "xlm-roberta", "youtu", "zamba2"};
 // clang-format on
 
 // All of them cache a mechanism in the same way, so a model that names no family needs none.

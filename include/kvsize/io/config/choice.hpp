@@ -31,11 +31,6 @@ inline std::string_view text_model_type(const ConfigLevels& levels, const Wrappe
     return inner.empty() ? text_of(member(*levels.wrapper, "model_type")) : inner;
 }
 
-// A class's default sizes say nothing of a model that is only built like it.
-inline Family without_default_sizes(const Family& family) {
-    return like(family, family.name, Vocab{}, Hidden{}, Width{}, Depth{}, QueryHeads{}, Tokens{});
-}
-
 }  // namespace detail
 }  // namespace v0_2
 }  // namespace kvsize

@@ -6,6 +6,7 @@
 #include "kvsize/io/config/families/ai21.hpp"
 #include "kvsize/io/config/families/allenai.hpp"
 #include "kvsize/io/config/families/arcee.hpp"
+#include "kvsize/io/config/families/baidu.hpp"
 #include "kvsize/io/config/families/bert.hpp"
 #include "kvsize/io/config/families/cohere.hpp"
 #include "kvsize/io/config/families/deepseek.hpp"
@@ -14,6 +15,7 @@
 #include "kvsize/io/config/families/google.hpp"
 #include "kvsize/io/config/families/hugging_face.hpp"
 #include "kvsize/io/config/families/ibm.hpp"
+#include "kvsize/io/config/families/inclusion.hpp"
 #include "kvsize/io/config/families/internlm.hpp"
 #include "kvsize/io/config/families/lg.hpp"
 #include "kvsize/io/config/families/liquid.hpp"
@@ -23,13 +25,16 @@
 #include "kvsize/io/config/families/minimax.hpp"
 #include "kvsize/io/config/families/mistral.hpp"
 #include "kvsize/io/config/families/moonshot.hpp"
+#include "kvsize/io/config/families/muse.hpp"
 #include "kvsize/io/config/families/nvidia.hpp"
 #include "kvsize/io/config/families/openai.hpp"
 #include "kvsize/io/config/families/openbmb.hpp"
 #include "kvsize/io/config/families/other_mixtures.hpp"
 #include "kvsize/io/config/families/others.hpp"
 #include "kvsize/io/config/families/qwen.hpp"
+#include "kvsize/io/config/families/sarvam.hpp"
 #include "kvsize/io/config/families/state_spaces.hpp"
+#include "kvsize/io/config/families/stepfun.hpp"
 #include "kvsize/io/config/families/tencent.hpp"
 #include "kvsize/io/config/families/tii.hpp"
 #include "kvsize/io/config/families/xiaomi.hpp"
@@ -43,23 +48,28 @@ namespace detail {
 
 namespace makers {
 
-inline constexpr Maker all[] = {ai21::maker,      allenai::maker,      arcee::maker,        bert::maker,
-                                cohere::maker,    deepseek::maker,     eleutherai::maker,   encoder_decoders::maker,
-                                google::maker,    hugging_face::maker, ibm::maker,          internlm::maker,
-                                lg::maker,        liquid::maker,       llava::maker,        meta::maker,
-                                microsoft::maker, minimax::maker,      mistral::maker,      moonshot::maker,
-                                nvidia::maker,    openai::maker,       openbmb::maker,      other_mixtures::maker,
-                                others::maker,    qwen::maker,         state_spaces::maker, tencent::maker,
-                                tii::maker,       xiaomi::maker,       zai::maker,          zyphra::maker};
+inline constexpr Maker all[] = {ai21::maker,         allenai::maker,      arcee::maker,
+                                baidu::maker,        bert::maker,         cohere::maker,
+                                deepseek::maker,     eleutherai::maker,   encoder_decoders::maker,
+                                google::maker,       hugging_face::maker, ibm::maker,
+                                inclusion::maker,    internlm::maker,     lg::maker,
+                                liquid::maker,       llava::maker,        meta::maker,
+                                microsoft::maker,    minimax::maker,      mistral::maker,
+                                moonshot::maker,     muse::maker,         nvidia::maker,
+                                openai::maker,       openbmb::maker,      other_mixtures::maker,
+                                others::maker,       qwen::maker,         sarvam::maker,
+                                state_spaces::maker, stepfun::maker,      tencent::maker,
+                                tii::maker,          xiaomi::maker,       zai::maker,
+                                zyphra::maker};
 
 // What a wrapper that takes any parts can name in its vision_config.
 inline constexpr VisionEncoder interchangeable_encoders[] = {google::siglip(), mistral::pixtral(), openai::clip()};
 
 template <class Row>
-const Row* find(Rows<Row> Maker::*table, std::string_view name) {
+const Row* find(Rows<Row> Maker::*table, std::string_view name, const char* Row::*label = &Row::name) {
     for (const Maker& maker : all) {
         for (const Row& row : maker.*table) {
-            if (row.name == name) return &row;
+            if (row.*label == name) return &row;
         }
     }
     return nullptr;
@@ -71,7 +81,8 @@ inline const Family* find_family(std::string_view model_type) {
     for (const std::string_view suffix : {"_text", "_text_model"}) {
         if (ends_with(model_type, suffix)) model_type.remove_suffix(suffix.size());
     }
-    return makers::find(&makers::Maker::families, model_type);
+    if (const Family* family = makers::find(&makers::Maker::families, model_type)) return family;
+    return model_type.empty() ? nullptr : makers::find(&makers::Maker::families, model_type, &Family::other_name);
 }
 
 inline const Wrapper* find_wrapper(std::string_view model_type) {

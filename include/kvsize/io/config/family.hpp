@@ -40,6 +40,12 @@ enum class Pattern : std::uint8_t {
     all_hybrid,
     periodic_window,       // all slide but every `period`-th
     first_and_periodic,    // nor does the first
+    periodic_and_last,     // nor does the last
+    first_of_period,       // all slide but the first of each `period`
+    from_the_end,          // the same, counting back from the last
+    after_a_prefix,        // the first `threshold` have a period of their own, `offset`
+    flagged_windows,       // `listed` has a flag for each layer
+    stated,                // the file must have layer_types
     late_windows,          // those from `threshold` on slide
     early_windows,         // the even ones before `threshold` slide
     chunks_with_rope,      // those that use RoPE attend in chunks
@@ -54,10 +60,16 @@ enum class Pattern : std::uint8_t {
     flagged_indexers,      // `listed` has a flag for each layer
     lettered,              // Nemotron-H's hybrid_override_pattern
     by_compression,        // DeepSeek V4's compress_ratios
+    listed_compression,    // all slide, and the `listed` also pool by compress_ratios for later ones to read (V4.1)
 };
+
+// Counts the parameters of a layer that no part or trait describes.
+using LayerPart = std::uint64_t (*)(ConfigNumbers& config, const Layer& layer, std::uint64_t hidden);
 
 struct LayerKeys {
     Pattern pattern = Pattern::uniform;
+    std::uint32_t per_block = 1;  // where the depth counts blocks of several layers
+    LayerPart extras = nullptr;
     Key types{"layer_types"};
     Key period;
     Key offset;
@@ -85,7 +97,7 @@ struct HeadKeys {
         counted,           // by `kv`
         multi_query,       // one if `grouped`, or else one for each query head
         counted_if,        // by `kv` if `grouped`, or else one for each query head
-        twice_in_windows,  // sliding layers have twice `kv`, and sinks (MiMo)
+        twice_in_windows,  // sliding layers have twice `kv` (MiMo)
         wide_in_full,      // full layers have heads of their own size and number (Gemma 4)
     };
 
@@ -95,6 +107,11 @@ struct HeadKeys {
     Key dim{"head_dim"};            // none: the hidden size over the query heads
     Key value_dim;                  // none: `dim`
     Key grouped;
+    Key query_in_windows;  // none, here and in the next three: as in full layers
+    Key kv_in_windows;
+    Key dim_in_windows;
+    Key value_dim_in_windows;
+    Key sinks_in_windows;
     Key query_by_layer;
     Key gating;  // true or "per-head" for a gate on each head, or else one on each element
 };
@@ -121,6 +138,9 @@ struct IndexerKeys {
     Key dim;
     Key kv_heads;
     Key pool;
+    Key types;  // in some layers: which own one; or else the first `offset`, and then every `period`-th
+    Key offset;
+    Key period;
 };
 
 struct StateKeys {
@@ -154,9 +174,10 @@ struct MlpKeys {
 struct ExpertKeys {
     enum class In : std::uint8_t {
         no_layer,
-        later_layers,   // after `dense_layers`, every `period`-th, unless `types`, `flags` or a list says otherwise
-        offset_layers,  // at `offset` in each `period`
-        beside_mlp,     // in every layer, if `enabled`
+        later_layers,    // after `dense_layers`, every `period`-th, unless `types`, `flags` or a list says otherwise
+        offset_layers,   // at `offset` in each `period`
+        first_of_block,  // beside its MLP
+        beside_mlp,      // in every layer, if `enabled`
     };
 
     In in = In::no_layer;
@@ -168,6 +189,7 @@ struct ExpertKeys {
     Key latent_width;
     Key enabled;
     Key dense_layers;
+    Key last_layer;  // that has experts; -1 is the model's last
     Key period;
     Key offset;
     Key types;
@@ -206,21 +228,9 @@ struct SourceKeys {
     Key tokens;
 };
 
-// A boolean key that turns traits on or off. Its default is whether the family has them.
-struct Switch {
-    const char* key = nullptr;
-    Trait traits = Trait::none;
-    bool turns_off = false;
-};
-
-constexpr Switch turns_off(const char* key, Trait traits) {
-    Switch result{key, traits};
-    result.turns_off = true;
-    return result;
-}
-
 struct Family {
     const char* name = "";  // the model_type, less any "_text"
+    const char* other_name = "";
     Trait traits = Trait::none;
     Switch switches[6] = {};
     Blocks blocks = Blocks::mixer_and_mlp;
@@ -266,8 +276,14 @@ struct Family {
 template <class... Parts>
 constexpr Family like(Family family, const char* name, const Parts&... parts) {
     family.name = name;
+    family.other_name = "";
     (family.add(parts), ...);
     return family;
+}
+
+// A class's default sizes say nothing of a model that is only built like it.
+constexpr Family without_default_sizes(const Family& family) {
+    return like(family, family.name, Vocab{}, Hidden{}, Width{}, Depth{}, QueryHeads{}, Tokens{});
 }
 
 // A family that is built as Llama is, and has Llama's key names.

@@ -16,6 +16,7 @@ inline bool has_experts(const LayerSite& at) {
     if (at.family.blocks == Blocks::one_each) return at.type == LayerType::moe_only;
     switch (keys.in) {
         case ExpertKeys::In::no_layer: return false;
+        case ExpertKeys::In::first_of_block: return i % at.family.layers.per_block == 0;
         case ExpertKeys::In::beside_mlp: return s.flag(keys.enabled);
         case ExpertKeys::In::offset_layers:
             return s.amount(keys.count) > 1 && i % s.count(keys.period) == s.amount(keys.offset);
@@ -27,10 +28,17 @@ inline bool has_experts(const LayerSite& at) {
         if (type != "sparse" && type != "dense") s.fail(keys.types, "has the unknown entry " + excerpt(type));
         return type == "sparse";
     }
-    if (s.given(keys.flags)) return s.flag(keys.flags, s.of_layer(keys.flags, i));
     if (s.given(keys.listed)) return s.lists(keys.listed, i);
-    return i >= s.amount(keys.dense_layers) && (i + 1) % s.count_or(keys.period, 1) == 0 &&
-           !s.lists(keys.listed_dense, i);
+    if (s.given(keys.flags)) return s.flag(keys.flags, s.of_layer(keys.flags, i));
+    if (s.given(keys.last_layer) && s.value(keys.last_layer) != -1 && i > s.amount(keys.last_layer)) return false;
+    const bool dense = s.given(keys.listed_dense) ? s.lists(keys.listed_dense, i) : i < s.amount(keys.dense_layers);
+    return !dense && (i + 1) % s.count_or(keys.period, 1) == 0;
+}
+
+// A count that can also be a list, with one for each layer.
+inline std::uint32_t count_in_layer(const LayerSite& at, const Key& key, std::uint32_t most) {
+    Settings& s = at.s;
+    return s.number(key, s.value(key).is_array() ? s.of_layer(key, at.index) : s.value(key), 1, most);
 }
 
 inline std::uint64_t two_thirds_of(std::uint64_t width, Settings& s) {
@@ -51,7 +59,7 @@ inline std::uint64_t dense_width(const LayerSite& at) {
         const double factor = s.real(searched_blocks, member(block, "ffn_mult"));
         return round_up(static_cast<std::uint64_t>(2 * factor * static_cast<double>(hidden) / 3), 256);
     }
-    if (s.value(keys.width).is_array()) return s.number(keys.width, s.of_layer(keys.width, at.index), 1, max_width);
+    if (s.value(keys.width).is_array()) return count_in_layer(at, keys.width, max_width);
     const std::uint64_t width = s.count_or(keys.width, 4 * hidden);
     switch (keys.sized) {
         case MlpKeys::Sized::two_thirds: return two_thirds_of(width, s);
@@ -69,9 +77,9 @@ inline void add_feed_forward(const LayerSite& at, Layer& layer) {
         const std::uint32_t experts = s.count(keys.count);
         const std::uint32_t width = s.count(s.value(keys.width).is_null() ? at.family.mlp.width : keys.width);
         const std::uint64_t shared = s.amount(keys.shared_width) + std::uint64_t{s.amount(keys.shared_count)} * width;
-        layer.add(moe(Experts{experts}, Active{s.count(keys.active, experts)}, Width{width},
+        layer.add(moe(Experts{experts}, Active{count_in_layer(at, keys.active, experts)}, Width{width},
                       SharedWidth{capped(shared)}, Hidden{s.amount(keys.latent_width)}));
-        if (keys.in != ExpertKeys::In::beside_mlp) return;
+        if (keys.in != ExpertKeys::In::beside_mlp && keys.in != ExpertKeys::In::first_of_block) return;
     }
     const bool gated = starts_with(text_of(s.value(at.family.mlp.activation)), "gated-");
     layer.add(Dense{gated ? Dense::Kind::gated : at.family.mlp.kind, capped(dense_width(at))});

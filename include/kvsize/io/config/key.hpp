@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "kvsize/model/dimensions.hpp"
+#include "kvsize/model/traits.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -21,6 +22,20 @@ struct Key {
 
 // A value that no file can change.
 constexpr Key fixed(std::uint32_t value) { return {nullptr, value}; }
+
+// A boolean key that turns traits on or off. Its default is whether its owner has them.
+struct Switch {
+    const char* key = nullptr;
+    Trait traits = Trait::none;
+    const char* alias = nullptr;
+    bool turns_off = false;
+};
+
+constexpr Switch turns_off(const char* key, Trait traits) {
+    Switch result{key, traits};
+    result.turns_off = true;
+    return result;
+}
 
 // The numbers in one object of a config. A bad one fails the reading as a whole, and reads here as a harmless 1.
 class ConfigNumbers {

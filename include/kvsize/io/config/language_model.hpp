@@ -57,7 +57,7 @@ private:
         Trait unswitched = without(family_.traits, Trait::tied_embeddings);
         for (const Switch& option : family_.switches) {
             if (option.key == nullptr) break;
-            const Key key{option.key, has(family_.traits, option.traits) != option.turns_off};
+            const Key key{option.key, has(family_.traits, option.traits) != option.turns_off, option.alias};
             if (s_.flag(key) != option.turns_off) model_.add(option.traits);
             unswitched = without(unswitched, option.traits);
         }
@@ -142,6 +142,11 @@ private:
         if (mixes && at.type != LayerType::recurrent && keeps_block(at.index, "attention")) add_attention(at, layer);
         if (feeds_forward(at)) add_feed_forward(at, layer);
         if (s_.lists(family_.extras.ngram_layers, at.index + 1)) layer.add(ngram_table_of(at, last_prime_));
+        if (family_.layers.extras != nullptr && !s_.failed()) {
+            const std::uint64_t extras = family_.layers.extras(s_, layer, model_.hidden);
+            if (extras > ~std::uint32_t{0}) s_.fail(family_.hidden, "is past the limit for this family");
+            layer.add(LayerParameters{field(extras)});
+        }
         return layer;
     }
 

@@ -46,6 +46,8 @@ inline constexpr std::pair<std::string_view, LayerType> layer_type_names[] = {
     {"moe", LayerType::moe_only},
 };
 
+inline constexpr Key compression_ratios{"compress_ratios"};
+
 // 0 where there is none, or it is switched off.
 inline std::uint32_t window_of(const Family& family, Settings& s) {
     if (!s.flag(family.window.enabled)) return 0;
@@ -81,6 +83,9 @@ private:
 
     std::uint32_t read_depth() {
         const Json& types = s_.value(keys_.types);
+        const bool needs_list =
+            keys_.pattern == Pattern::flagged_windows || keys_.pattern == Pattern::listed_compression;
+        if (needs_list && types.is_null() && !s_.given(keys_.listed)) s_.fail(keys_.listed, "is missing");
         if (keys_.pattern == Pattern::lettered) {  // it is as deep as its pattern is long
             const std::size_t length = types.is_null() ? letters().size() : types.size();
             if (length == 0 || length > max_layers) {
@@ -88,7 +93,7 @@ private:
             }
             return s_.failed() ? 1 : field(length);
         }
-        const std::uint32_t depth = s_.count(family_.depth, max_layers);
+        const std::uint32_t depth = s_.count(family_.depth, max_layers / keys_.per_block) * keys_.per_block;
         if (types.is_array() && types.size() < depth) {
             s_.fail(keys_.types,
                     "has " + std::to_string(types.size()) + " entries for " + std::to_string(depth) + " layers");
@@ -118,6 +123,12 @@ private:
             case Pattern::all_hybrid: return LayerType::hybrid;
             case Pattern::periodic_window: return sliding_if(has_window() && within_period(i));
             case Pattern::first_and_periodic: return sliding_if(i != 0 && within_period(i));
+            case Pattern::periodic_and_last: return sliding_if(i + 1 != depth_ && within_period(i));
+            case Pattern::first_of_period: return sliding_if(i % s_.count(keys_.period) != 0);
+            case Pattern::from_the_end: return sliding_if((depth_ - 1 - i) % s_.count(keys_.period) != 0);
+            case Pattern::after_a_prefix: return after_a_prefix(i);
+            case Pattern::flagged_windows: return sliding_if(flagged(i));
+            case Pattern::stated: s_.fail(keys_.types, "is missing"); break;
             case Pattern::late_windows: return sliding_if(has_window() && i >= s_.amount(keys_.threshold));
             case Pattern::early_windows: return sliding_if(i % 2 == 0 && i < s_.amount(keys_.threshold));
             case Pattern::chunks_with_rope: return chunks_with_rope(i);
@@ -132,6 +143,7 @@ private:
             case Pattern::flagged_indexers: return flagged(i) ? LayerType::indexed : LayerType::full;
             case Pattern::lettered: return lettered(i);
             case Pattern::by_compression: return by_compression(i);
+            case Pattern::listed_compression: return listed(i) ? LayerType::compressed_sparse : LayerType::sliding;
         }
         return LayerType::full;
     }
@@ -155,6 +167,11 @@ private:
             s_.fail(keys_.period, "must be made of L and G");
         }
         return spelt[i % spelt.size()] == 'L';
+    }
+
+    LayerType after_a_prefix(std::uint32_t i) {
+        const std::uint32_t prefix = s_.amount(keys_.threshold);
+        return sliding_if(i < prefix ? (i + 1) % s_.count(keys_.offset) != 0 : within_period(i - prefix));
     }
 
     // In no_rope_layers, 1 means that the layer does use RoPE, and an empty list means the default.
@@ -189,13 +206,13 @@ private:
     }
 
     LayerType by_compression(std::uint32_t i) {
-        constexpr Key ratios{"compress_ratios"};
         const std::uint32_t usual = i > 2 && i % 2 == 1 ? 4 : 128;
-        switch (s_.given(ratios) ? s_.number(ratios, s_.of_layer(ratios, i), 0, 128) : usual) {
+        switch (s_.given(compression_ratios) ? s_.number(compression_ratios, s_.of_layer(compression_ratios, i), 0, 128)
+                                             : usual) {
             case 4: return LayerType::compressed_sparse;
             case 128: return LayerType::compressed_dense;
             case 0: break;
-            default: s_.fail(ratios, "must be made of 0, 4 and 128");
+            default: s_.fail(compression_ratios, "must be made of 0, 4 and 128");
         }
         return LayerType::sliding;
     }

@@ -15,6 +15,7 @@ struct Maker {
     Rows<Wrapper> wrappers = {};
 };
 
+using Indexers = GgufArchitecture::Indexers;
 using Kind = Recurrent::Kind;
 using State = GgufArchitecture::State;
 using Windows = GgufArchitecture::Windows;
@@ -32,9 +33,9 @@ inline constexpr Switch input_bias{"attention_bias", Trait::qkv_bias};
 inline constexpr Switch mlp_bias{"mlp_bias", Trait::mlp_bias};
 inline constexpr Switch use_qk_norm{"use_qk_norm", Trait::qk_norm};
 
-// All layers slide but every `period`-th.
-constexpr Family with_windows(Family f, Tokens window, Key period) {
-    f.layers.pattern = Pattern::periodic_window;
+// By default, all layers slide but every `period`-th.
+constexpr Family with_windows(Family f, Tokens window, Key period, Pattern pattern = Pattern::periodic_window) {
+    f.layers.pattern = pattern;
     f.layers.period = period;
     f.window.size.fallback = field(window);
     return f;
@@ -46,6 +47,13 @@ constexpr Family with_experts(Family f, Key count, Active active, Width width = 
     f.experts.count = count;
     f.experts.active = {"num_experts_per_tok", field(active)};
     if (width != Width{}) f.experts.width = {"moe_intermediate_size", field(width)};
+    return f;
+}
+
+// Which layers have experts is in mlp_layer_types, or else all but the first few.
+constexpr Family with_dense_layers(Family f, Key first) {
+    f.experts.types = {"mlp_layer_types"};
+    f.experts.dense_layers = first;
     return f;
 }
 

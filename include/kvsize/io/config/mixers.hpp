@@ -39,10 +39,13 @@ inline void apply_layer_overrides(const LayerSite& at, HeadCounts& heads) {
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
         if (whole_number(layer.key()) != at.index) continue;
         for (const auto& [key, value] : layer->items()) {
-            if (key != "head_dim" && key != "num_key_value_heads") {
+            if (!is_one_of(key, "head_dim", "num_key_value_heads", "num_attention_heads")) {
                 return s.fail(layer_overrides, "sets " + excerpt(key) + ", which is not supported");
             }
-            (key == "head_dim" ? heads.dim : heads.kv) = s.number(layer_overrides, value, 1, max_count);
+            std::uint32_t& count = key == "head_dim"              ? heads.dim
+                                   : key == "num_key_value_heads" ? heads.kv
+                                                                  : heads.query;
+            count = s.number(layer_overrides, value, 1, max_count);
         }
     }
 }
@@ -78,11 +81,16 @@ inline Attention head_attention(const LayerSite& at, std::uint32_t query_heads, 
     heads.dim = s.count_or(keys.dim, input / query_heads);
     heads.kv = kv_heads_of(at, query_heads);
     if (at.type == LayerType::full && keys.rule == HeadKeys::Kv::wide_in_full) widen_full_layer(s, heads, layer);
-    apply_layer_overrides(at, heads);
-    if (at.type == LayerType::sliding && keys.rule == HeadKeys::Kv::twice_in_windows) {
-        heads.kv *= 2;
-        layer.add(Trait::sinks);
+    std::uint32_t value_dim = s.amount(keys.value_dim);
+    if (at.type == LayerType::sliding) {
+        heads.query = s.count_or(keys.query_in_windows, heads.query);
+        heads.kv = s.count_or(keys.kv_in_windows, heads.kv);
+        heads.dim = s.count_or(keys.dim_in_windows, heads.dim);
+        value_dim = s.count_or(keys.value_dim_in_windows, value_dim);
+        if (s.flag(keys.sinks_in_windows)) layer.add(Trait::sinks);
     }
+    apply_layer_overrides(at, heads);
+    if (at.type == LayerType::sliding && keys.rule == HeadKeys::Kv::twice_in_windows) heads.kv *= 2;
     if (const Json& gating = s.value(keys.gating); !gating.is_null()) {
         const bool per_head = !s.given(keys.gating) || gating == true || text_of(gating) == "per-head";
         layer.add(per_head ? Trait::head_gate : Trait::output_gate);
@@ -92,7 +100,7 @@ inline Attention head_attention(const LayerSite& at, std::uint32_t query_heads, 
                             " query heads");
     }
     return gqa(QueryHeads{heads.query}, KvHeads{heads.kv}, HeadDim{heads.dim},
-               ValueDim{s.count_or(keys.value_dim, heads.dim)});
+               ValueDim{value_dim != 0 ? value_dim : heads.dim});
 }
 
 inline Attention attention_of(const LayerSite& at, Layer& layer) {
@@ -118,11 +126,11 @@ inline Attention attention_of(const LayerSite& at, Layer& layer) {
 }
 
 // Whether a layer chooses its tokens itself, where others reuse the choice of an earlier one.
-inline bool owns_indexer(Settings& s, std::uint32_t i) {
-    constexpr Key types{"indexer_types", 0, "index_topk_pattern"};
+inline bool owns_indexer(const IndexerKeys& keys, Settings& s, std::uint32_t i) {
+    const Key& types = keys.types;
     if (!s.given(types)) {
-        const std::uint32_t offset = s.amount({"index_skip_topk_offset", 2});
-        return i < offset || (i + 1 - offset) % greater(s.amount({"index_topk_freq", 1}), 1U) == 0;
+        const std::uint32_t offset = s.amount(keys.offset);
+        return i < offset || (i + 1 - offset) % greater(s.amount(keys.period), 1U) == 0;
     }
     const std::string_view letters = text_of(s.value(types));
     const std::string_view type = i < letters.size() ? letters.substr(i, 1) : text_of(s.of_layer(types, i));
@@ -137,7 +145,7 @@ inline bool has_indexer(const LayerSite& at) {
         case IndexerKeys::In::marked_layers:
             return at.type == LayerType::indexed || at.type == LayerType::compressed_sparse;
         case IndexerKeys::In::every_layer: return true;
-        case IndexerKeys::In::some_layers: return owns_indexer(at.s, at.index);
+        case IndexerKeys::In::some_layers: return owns_indexer(at.family.indexer, at.s, at.index);
     }
     return false;
 }
@@ -158,16 +166,22 @@ inline Indexer indexer_of(const LayerSite& at, const Attention& attention) {
                           Width{field(lesser<std::uint64_t>(waiting, max_width))});
 }
 
+inline Compression compression_of(const LayerSite& at) {
+    Settings& s = at.s;
+    if (at.family.layers.pattern == Pattern::listed_compression) {
+        return Compression{s.number(compression_ratios, s.of_layer(compression_ratios, at.index), 1, 2)};
+    }
+    return Compression{s.count(at.type == LayerType::compressed_sparse
+                                   ? Key{"compress_rate_csa", 4, "compress_rates.compressed_sparse_attention"}
+                                   : Key{"compress_rate_hca", 128, "compress_rates.heavily_compressed_attention"})};
+}
+
 inline void add_attention(const LayerSite& at, Layer& layer) {
     Settings& s = at.s;
     const Family& family = at.family;
     layer.add(attention_of(at, layer));
-    if (at.type == LayerType::compressed_sparse) {
-        layer.add(Compression{s.count({"compress_rate_csa", 4, "compress_rates.compressed_sparse_attention"})});
-    }
-    if (at.type == LayerType::compressed_dense) {
-        layer.add(Compression{s.count({"compress_rate_hca", 128, "compress_rates.heavily_compressed_attention"})});
-    }
+    if (at.type == LayerType::compressed_sparse || at.type == LayerType::compressed_dense)
+        layer.add(compression_of(at));
     if (at.type == LayerType::sliding || layer.compression != 0) {
         const std::uint32_t window = window_of(family, s);
         if (window == 0) s.fail(family.window.size, "is unset or switched off, but layer_types has sliding layers");

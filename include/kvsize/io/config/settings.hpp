@@ -140,6 +140,16 @@ public:
     bool lists(const Key& key, std::uint32_t layer) {
         const Json& list = value(key);
         if (list.is_null()) return false;
+        if (list.is_string() && text_of(list).size() <= std::size_t{8} * max_layers &&
+            !contains(text_of(list), "[")) {  // StepFun writes "3,4,5"
+            const Json parsed = Json::parse("[" + std::string(text_of(list)) + "]", nullptr, false);
+            if (parsed.is_array()) return holds(key, parsed, layer);
+        }
+        return holds(key, list, layer);
+    }
+
+private:
+    bool holds(const Key& key, const Json& list, std::uint32_t layer) {
         if (!list.is_array() || list.size() > max_layers) {
             fail(key, "must be a list of at most 512 layer numbers, not " + describe(list));
             return false;
@@ -149,7 +159,6 @@ public:
         return found;
     }
 
-private:
     // Every layer asks for the same keys, so each is looked up once, and known again by the address of its name.
     ConfigLog::Lookup& look_up(const Key& key) {
         for (ConfigLog::Lookup* known : known_) {

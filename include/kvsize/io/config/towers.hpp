@@ -21,6 +21,19 @@ inline const VisionEncoder* encoder_of(const Wrapper& wrapper, const Json& visio
     return nullptr;
 }
 
+inline LayerRun blocks_of(const VisionEncoder& keys, Settings& s, std::uint32_t width) {
+    if (keys.depth.name == nullptr)
+        return layers(1, Trait::weightless_norms);  // a tower needs a block, if an empty one
+    const std::uint32_t heads = s.count(keys.heads);
+    const std::uint32_t mlp_width = s.value(keys.mlp_ratio).is_null()
+                                        ? s.count(keys.mlp_width)
+                                        : field(lesser(s.real(keys.mlp_ratio) * width, max_width + 1.0));
+    const Attention attention = gqa(QueryHeads{heads}, KvHeads{s.count_or(keys.kv_heads, heads)},
+                                    HeadDim{s.count_or(keys.head_dim, width / heads)});
+    const Trait traits = keys.traits | (s.flag({keys.biases.key}) ? keys.biases.traits : Trait::none);
+    return layers(s.count(keys.depth) + s.amount(keys.more_depth), traits, attention, Dense{keys.mlp_kind, mlp_width});
+}
+
 // Adds the wrapper's tower to `model`, or marks it as not modelled.
 inline void read_tower(const Wrapper* wrapper, const Json& root, ConfigLog& log, Model& model) {
     const Json& vision_config = member(root, "vision_config");
@@ -35,19 +48,10 @@ inline void read_tower(const Wrapper* wrapper, const Json& root, ConfigLog& log,
     Settings audio(audio_config, log, wrapper->name, "audio_config.");
     Settings s(vision_config, log, wrapper->name, "vision_config.");
     const std::uint32_t width = s.count(keys.width, max_count);
-    const std::uint32_t heads = s.count(keys.heads);
-    const std::uint32_t mlp_width = s.value(keys.mlp_ratio).is_null()
-                                        ? s.count(keys.mlp_width)
-                                        : field(lesser(s.real(keys.mlp_ratio) * width, max_width + 1.0));
-    const Attention attention = gqa(QueryHeads{heads}, KvHeads{s.count_or(keys.kv_heads, heads)},
-                                    HeadDim{s.count_or(keys.head_dim, width / heads)});
-    const LayerRun blocks = layers(s.count(keys.depth) + s.amount(keys.more_depth), keys.traits, attention,
-                                   Dense{keys.mlp_kind, mlp_width});
-
     const TowerSite site{keys, s, audio, outer, width, model.hidden};
     Bytes outside_blocks = keys.stem(site) + wrapper->projector(site);
     if (audio_config.is_object()) outside_blocks += wrapper->audio(site);
-    model.add(vision_tower(Hidden{width}, blocks, Parameters{value_of(outside_blocks)}));
+    model.add(vision_tower(Hidden{width}, blocks_of(keys, s, width), Parameters{value_of(outside_blocks)}));
 }
 
 }  // namespace detail

@@ -21,13 +21,14 @@ using TowerPart = Bytes (*)(const TowerSite&);
 struct VisionEncoder {
     const char* name = "";  // its model_type, if wrappers choose it by that
     Trait traits = Trait::none;
+    Switch biases;
     Dense::Kind mlp_kind = Dense::Kind::plain;
     TowerPart stem = nullptr;
 
     Key width{"hidden_size", 768};
     Key mlp_width{"intermediate_size", 3072};
-    Key mlp_ratio;  // in place of `mlp_width`
-    Key depth{"num_hidden_layers", 12};
+    Key mlp_ratio;                       // in place of `mlp_width`
+    Key depth{"num_hidden_layers", 12};  // none: there is a stem, and no blocks
     Key more_depth;
     Key heads{"num_attention_heads", 12};
     Key kv_heads;

@@ -14,8 +14,9 @@ struct GgufArchitecture {
     enum class Windows : std::uint8_t {
         nowhere,
         everywhere,
-        periodic,  // in all but every `window_period`-th layer
-        chunks,    // the same, in chunks
+        periodic,         // in all but every `window_period`-th layer
+        first_of_period,  // in all but the first of each
+        chunks,           // as `periodic`, in chunks
         by_array,
     };
 
@@ -28,11 +29,21 @@ struct GgufArchitecture {
         without_kv_ffn,  // layers with no KV heads and no feed-forward width
     };
 
+    // Which layers with attention have an indexer, where the file has one and no attention.indexer.types.
+    enum class Indexers : std::uint8_t {
+        everywhere,
+        after_dense_layers,
+        shared_at_a_million,  // with a context of 1,048,576, the first three layers and then every fourth (GLM-5.2)
+        compressed,           // attention is DeepSeek V4's, and they go with pools of 4 or, in V4.1, with any
+    };
+
     const char* name = "";
     const char* family = "";
     Windows windows = Windows::nowhere;
     std::uint32_t window_period = 0;
     Tokens default_window{};
+    Indexers indexers = Indexers::everywhere;
+    bool encoder = false;
     State state = State::nowhere;
     Recurrent::Kind recurrent = Recurrent::Kind::none;
     Trait traits = Trait::none;
@@ -42,6 +53,11 @@ struct GgufArchitecture {
         result.windows = where;
         result.window_period = period;
         result.default_window = window;
+        return result;
+    }
+    constexpr GgufArchitecture with(Indexers where) const {
+        GgufArchitecture result = *this;
+        result.indexers = where;
         return result;
     }
     constexpr GgufArchitecture with(Recurrent::Kind kind, State where, Trait more = Trait::none) const {
@@ -57,6 +73,12 @@ constexpr GgufArchitecture gguf_name(const char* name, const char* family) {
     GgufArchitecture result;
     result.name = name;
     result.family = family;
+    return result;
+}
+
+constexpr GgufArchitecture gguf_encoder(const char* name, const char* family) {
+    GgufArchitecture result = gguf_name(name, family);
+    result.encoder = true;
     return result;
 }
 

@@ -31,8 +31,10 @@ public:
             field(lesser<std::uint64_t>(metadata_.array_length("tokenizer.ggml.tokens").value_or(0), max_width + 1));
         if (model.vocab == 0) model.vocab = number("vocab_size", 0);
         model.draft_layers = number("nextn_predict_layers", 0, 0, blocks_);
-        model.layer_input_width = number("embedding_length_per_layer_input", 0);
-        if (metadata_.contains(key("attention.indexer.types"))) fail("attention.indexer.types", "is not supported");
+        if (!metadata_.contains(key("ple.layers")))
+            model.layer_input_width = number("embedding_length_per_layer_input", 0);
+        model.hyper_streams = number("hyper_connection.count", 0);
+        model.hyper_rank = number("hyper_connection.low_rank", 0);
 
         const std::uint32_t depth = blocks_ - model.draft_layers;
         const std::uint32_t shared = number("attention.shared_kv_layers", 0, 0, depth);
@@ -46,6 +48,7 @@ public:
     }
 
 private:
+    using Indexers = GgufArchitecture::Indexers;
     using State = GgufArchitecture::State;
 
     std::string key(const char* name) const { return std::string(architecture_.name) + "." + name; }
@@ -65,7 +68,9 @@ private:
         }
         const std::optional<std::uint64_t> length = metadata_.array_length(full);
         const std::optional<std::int64_t> value = metadata_.integer(full, index);
-        if (length && *length != blocks_ && *length != blocks_ - file_.model.draft_layers) {
+        // DeepSeek V4's ratios go on past its blocks, for a draft layer that is left out.
+        const bool overlong = length > blocks_ && architecture_.indexers == Indexers::compressed;
+        if (length && *length != blocks_ && *length != blocks_ - file_.model.draft_layers && !overlong) {
             fail(name, "has " + std::to_string(*length) + " entries for " + std::to_string(blocks_) + " layers");
         } else if (!value || *value < 0 || *value > limit) {
             fail(name, "must be a whole number from 0 to " + std::to_string(limit));
@@ -74,6 +79,14 @@ private:
             return field(*value);
         }
         return 0;
+    }
+
+    bool lists(const char* name, std::uint32_t layer) const {
+        const std::string full = key(name);
+        for (std::uint32_t i = 0; i < lesser<std::uint64_t>(metadata_.array_length(full).value_or(0), blocks_); ++i) {
+            if (metadata_.integer(full, i) == std::int64_t{layer}) return true;
+        }
+        return false;
     }
 
     void record(const std::string& full, std::string value, bool from_file) {
@@ -98,10 +111,15 @@ private:
             return number(pattern, std::nullopt, i) != 0 ? limited : Retention{};
         }
         const std::uint32_t period = number(pattern, architecture_.window_period);
-        return period != 0 && (i + 1) % period == 0 ? Retention{} : limited;
+        return period != 0 && (where == Windows::first_of_period ? i : i + 1) % period == 0 ? Retention{} : limited;
     }
 
     Attention attention(std::uint32_t heads, std::uint32_t kv_heads, bool windowed) {
+        if (architecture_.indexers == Indexers::compressed) {
+            return tied_kv(QueryHeads{heads}, HeadDim{number("attention.key_length")},
+                           QueryRank{number("attention.q_lora_rank")}, Groups{number("attention.output_group_count")},
+                           Rank{number("attention.output_lora_rank")});
+        }
         if (const std::uint32_t key_dim = number("attention.key_length_mla", 0); key_dim != 0) {
             const std::uint32_t rope = number("rope.dimension_count", std::nullopt, 0, key_dim);
             return mla(QueryHeads{heads}, Rank{number("attention.kv_lora_rank")}, RopeDim{rope},
@@ -121,10 +139,52 @@ private:
         return gqa(QueryHeads{heads}, KvHeads{kv_heads}, HeadDim{key_dim}, ValueDim{value_dim});
     }
 
+    bool has_indexer(std::uint32_t i, const Layer& layer) {
+        if (metadata_.contains(key("attention.indexer.types"))) return number("attention.indexer.types", 0, i) != 0;
+        switch (architecture_.indexers) {
+            case Indexers::after_dense_layers: return i >= number("leading_dense_block_count", 0);
+            case Indexers::shared_at_a_million: return file_.model.context < Tokens{1U << 20U} || i < 2 || i % 4 == 2;
+            case Indexers::compressed: return layer.compression != 0 && layer.compression <= 4;
+            case Indexers::everywhere: break;
+        }
+        return true;
+    }
+
+    void add_attention(std::uint32_t i, std::uint32_t heads, std::uint32_t kv_heads, Layer& layer) {
+        layer.add(retention(i));
+        layer.add(attention(heads, kv_heads, layer.retention.limited()));
+        if (architecture_.encoder) layer.add(Trait::uncached);
+        // The same key says how DeepSeek V4 pools its entries, and how Qwen4 pools its index keys.
+        const bool compressed = architecture_.indexers == Indexers::compressed;
+        const char* const ratios = "attention.compress_ratios";
+        const char* const sources = "attention.kv_source_layers";  // in V4.1, the other layers read these ones' entries
+        if (compressed && (!metadata_.contains(key(sources)) || lists(sources, i)))
+            layer.compression = number(ratios, std::nullopt, i);
+        if (!has_indexer(i, layer)) return;
+        layer.add(sparse_indexer(Heads{number("attention.indexer.head_count", 0)},
+                                 HeadDim{number("attention.indexer.key_length", 0)},
+                                 Pooling{compressed ? 0 : number("attention.indexer.kpool", number(ratios, 0, i))}));
+    }
+
+    // Qwen4's. The table's rows are in the tensor table, and have no bearing on the cache.
+    NgramTable ngrams(std::uint32_t i) {
+        if (architecture_.state == State::nowhere || !lists("ple.layers", i)) return {};
+        const std::uint32_t length = number("ple.ngram_size", std::nullopt, 0, 8);
+        const Heads heads{(greater(length, 1U) - 1) * number("ple.heads_per_ngram")};
+        return ngram_embedding(Vocab{1}, heads, HeadDim{number("embedding_length_per_layer_input")}, Tokens{length},
+                               Kernel{number("ple.conv_kernel")},
+                               Width{channels(Heads{file_.model.hyper_streams}, HeadDim{file_.model.hidden})});
+    }
+
     Recurrent recurrent(std::uint32_t i) {
         using Kind = Recurrent::Kind;
         const Kind kind = architecture_.recurrent;
         if (kind == Kind::short_conv) return short_conv(Width{file_.model.hidden}, Kernel{number("shortconv.l_cache")});
+        if (kind == Kind::lightning) {
+            const std::uint32_t heads = number("attention.head_count", std::nullopt, i);
+            return lightning(Heads{heads},
+                             HeadDim{number("attention.key_length", file_.model.hidden / greater(heads, 1U))});
+        }
         const Kernel kernel{number("ssm.conv_kernel")};
         if (kind == Kind::kimi_delta) {
             return kimi_delta(Heads{number("attention.head_count", std::nullopt, i)}, HeadDim{number("kda.head_dim")},
@@ -150,7 +210,10 @@ private:
                 if (metadata_.contains(key("attention.recurrent_layers"))) {
                     return number("attention.recurrent_layers", 0, i) != 0;
                 }
-                return (i + 1) % greater(number("full_attention_interval", 4), 1U) != 0;
+                return (i + 1) % greater(number("full_attention_interval",
+                                                architecture_.recurrent == Recurrent::Kind::lightning ? 8 : 4),
+                                         1U) !=
+                       0;
             default: return true;
         }
     }
@@ -163,12 +226,12 @@ private:
         const std::uint32_t width = number("feed_forward_length", 0, i);
         if (has_state(i, kv_heads, width)) layer.add(recurrent(i));
         if (kv_heads != 0 && (!layer.recurrent || architecture_.state == State::beside)) {
-            layer.add(retention(i));
-            layer.add(attention(heads, kv_heads, layer.retention.limited()));
-            layer.indexer = {number("attention.indexer.head_count", 0), number("attention.indexer.key_length", 0)};
+            add_attention(i, heads, kv_heads, layer);
         } else if (!layer.recurrent && !metadata_.array_length(key("attention.head_count_kv"))) {
             fail(heads == 0 ? "attention.head_count" : "attention.head_count_kv", "must not be zero");
         }
+
+        layer.add(ngrams(i));
 
         // These size the compute buffer and the active parameters; the weights come from the tensor table.
         const std::uint32_t experts = number("expert_count", 0);

@@ -1,6 +1,7 @@
 // The Allen Institute for AI: OLMo.
 #pragma once
 
+#include "kvsize/io/config/families/qwen.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -21,7 +22,22 @@ constexpr Family olmoe() {
     return with_experts(f, {"num_experts", 64, "num_local_experts"}, Active{8});
 }
 
-inline constexpr Family families[] = {olmo("olmo", Trait::weightless_norms), olmo2(), olmo3(), olmoe()};
+constexpr Family flex_olmo() {
+    return with_experts(like(olmo2(), "flex_olmo", Vocab{100352}, Tokens{4096}),
+                        {"num_experts", 7, "num_local_experts"}, Active{5});
+}
+
+// Its class derives the sizes of the recurrent heads, which every saved config then states.
+constexpr Family olmo_hybrid() {
+    Family f = qwen::with_gated_delta(
+        like(olmo2(), "olmo_hybrid", Vocab{100352}, Hidden{3840}, QueryHeads{30}, Tokens{65536}));
+    f.layers.period = fixed(4);
+    f.state.heads.fallback = f.state.groups.fallback = f.state.dim.fallback = f.state.head_dim.fallback = 0;
+    return f;
+}
+
+inline constexpr Family families[] = {
+    olmo("olmo", Trait::weightless_norms), olmo2(), olmo3(), olmoe(), flex_olmo(), olmo_hybrid()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("olmo", "olmo"),
     gguf_name("olmo2", "olmo3").with(Windows::periodic, 4),

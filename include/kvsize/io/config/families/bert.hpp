@@ -59,7 +59,11 @@ constexpr Family modernbert() {
 
 inline constexpr Family families[] = {bert(), like(bert(), "roberta", Vocab{50265}), like(bert(), "xlm-roberta"),
                                       like(bert(), "camembert"), modernbert()};
-inline constexpr Maker maker{families, {}};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_encoder("bert", "bert"),
+    gguf_encoder("modern-bert", "modernbert"),
+};
+inline constexpr Maker maker{families, gguf_names};
 
 }  // namespace detail::makers::bert
 }  // namespace v0_2

@@ -27,10 +27,22 @@ inline Bytes aya_projector(const TowerSite& t) {
     return t.vectors(2 * side * side) + linear(t.width * side * side, middle) + linear(middle / 2, t.text_width);
 }
 
-inline constexpr Family families[] = {cohere(), cohere2()};
+constexpr Family cohere2_moe() {
+    Family f = with_experts(like(cohere2(), "cohere2_moe", HeadDim{128}), {"num_experts", 8}, Active{2});
+    f.layers.pattern = Pattern::after_a_prefix;
+    f.layers.threshold = {"first_k_dense_replace"};
+    f.layers.offset = {"prefix_dense_sliding_window_pattern", 1};
+    f.experts.width = f.mlp.width;
+    f.experts.shared_count = {"num_shared_experts"};
+    rename(f.mlp.width, "prefix_dense_intermediate_size", "intermediate_size");
+    return with_dense_layers(f, f.layers.threshold);
+}
+
+inline constexpr Family families[] = {cohere(), cohere2(), cohere2_moe()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("command-r", "cohere"),
     gguf_name("cohere2", "cohere2").with(Windows::periodic, 4),
+    gguf_name("cohere2moe", "cohere2_moe").with(Windows::first_of_period, 4),
 };
 inline constexpr Wrapper wrappers[] = {
     wrapper("aya_vision", "cohere2", google::siglip(), aya_projector).with(Tying::usual).with_any_parts(),

@@ -81,12 +81,35 @@ constexpr Family v4() {
     return f;
 }
 
-inline constexpr Family families[] = {v2(), v3(), v32(), v4()};
+// It brings its own code. The cache follows vLLM's, and the weights are known only from its files.
+constexpr Family v41() {
+    Family f = like(without_default_sizes(v4()), "deepseek_v41", Trait::cache_only);
+    f.layers.pattern = Pattern::listed_compression;
+    f.layers.listed = {"kv_source_layer_ids"};
+    return f;
+}
+
+// The first mixture brings its own code, and has plain heads.
+constexpr Family v1() {
+    Family f = like(without_default_sizes(v2()), "deepseek");
+    f.mixer = Mixer::heads;
+    return f;
+}
+
+inline constexpr Family families[] = {v2(), v3(), v32(), v4(), v41(), v1()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("deepseek2", "deepseek_v2"),
     gguf_name("deepseek32", "deepseek_v32"),
+    gguf_name("deepseek4", "deepseek_v4").with(Windows::everywhere).with(Indexers::compressed),
+    gguf_name("deepseek41", "deepseek_v41").with(Windows::everywhere).with(Indexers::compressed),
+    gguf_name("deepseek", "deepseek"),
+    gguf_name("deepseek2-ocr", "deepseek_v2"),
 };
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("deepseek_vl", "llama").with(Tying::usual).with_any_parts(),
+    wrapper("deepseek_vl_hybrid", "llama").with(Tying::usual).with_any_parts(),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
 
 }  // namespace detail::makers::deepseek
 }  // namespace v0_2

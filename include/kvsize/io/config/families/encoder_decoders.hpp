@@ -96,7 +96,10 @@ constexpr Family t5() {
 }
 
 inline constexpr Family families[] = {whisper(), bart(), mbart(), t5()};
-inline constexpr Maker maker{families, {}};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_encoder("t5encoder", "t5"),
+};
+inline constexpr Maker maker{families, gguf_names};
 
 }  // namespace detail::makers::encoder_decoders
 }  // namespace v0_2

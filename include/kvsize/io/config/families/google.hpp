@@ -111,18 +111,55 @@ constexpr Wrapper gemma4_wrapper() {
     return w;
 }
 
-inline constexpr Family families[] = {gemma(), gemma2(), gemma3(), gemma3n(), gemma4()};
+constexpr Family gemma4_unified() {
+    Family f = like(gemma4(), "gemma4_unified", Tokens{262144});
+    f.window.size.fallback = 1024;
+    f.experts = {};
+    f.extras = {};
+    return f;
+}
+
+constexpr Family vaultgemma() {
+    Family f = like(gemma2(), "vaultgemma");
+    f.traits = tied;
+    return f;
+}
+
+// Gemma 4 12B has no encoders: it norms and projects pooled patches, and audio frames as they are.
+inline Bytes unified_stem(const TowerSite& t) {
+    const std::uint64_t side = t.factor(t.keys.patch) * t.factor({"pooling_kernel_size", 3});
+    const std::uint64_t patch = 3 * side * side;
+    return Bytes{2 * patch} + t.vectors(patch + 5) + t.vectors(2) * t.vision.count({"mm_posemb_size", 1120});
+}
+inline Bytes unified_projector(const TowerSite& t) {
+    return Bytes{t.text_width} * t.vision.count({"output_proj_dims", 3840});
+}
+inline Bytes unified_audio(const TowerSite& t) { return Bytes{t.text_width} * t.audio.count({"audio_embed_dim", 640}); }
+
+constexpr Wrapper unified_wrapper() {
+    VisionEncoder e;
+    e.stem = unified_stem;
+    e.width = {"mm_embed_dim", 3840};
+    e.depth = {};
+    Wrapper w = wrapper("gemma4_unified", "gemma4_unified", e, unified_projector).with(Tying::usual);
+    w.audio = unified_audio;
+    return w;
+}
+
+inline constexpr Family families[] = {gemma(), gemma2(), gemma3(), gemma3n(), gemma4(), gemma4_unified(), vaultgemma()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("gemma", "gemma"),
     gguf_name("gemma2", "gemma2").with(Windows::periodic, 2, Tokens{4096}),
     gguf_name("gemma3", "gemma3").with(Windows::periodic, 6),
     gguf_name("gemma3n", "gemma3n").with(Windows::periodic, 5),
     gguf_name("gemma4", "gemma4").with(Windows::by_array),
+    gguf_name("gemma4-assistant", "gemma4").with(Windows::by_array),
 };
 inline constexpr Wrapper wrappers[] = {
     wrapper("gemma3", "gemma3", siglip(), gemma3_projector).with(Tying::usual),
     wrapper("gemma3n", "gemma3n").with(Tying::usual),
     gemma4_wrapper(),
+    unified_wrapper(),
 };
 inline constexpr Maker maker{families, gguf_names, wrappers};
 

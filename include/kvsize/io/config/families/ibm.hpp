@@ -40,11 +40,25 @@ constexpr Family bamba() {
     return f;
 }
 
-inline constexpr Family families[] = {like(meta::llama(), "granite"), granitemoe(), granitemoehybrid(), bamba()};
+constexpr Family with_sinks_and_windows(Family f) {
+    f.add(Trait::sinks);
+    return with_windows(f, Tokens{128}, fixed(4), Pattern::first_of_period);
+}
+
+constexpr Family granite_swa() {
+    return with_sinks_and_windows(like(meta::llama(), "granite_swa", Vocab{100352}, Hidden{2560}, Width{8192},
+                                       Depth{24}, QueryHeads{20}, KvHeads{4}, Tokens{8192}, tied));
+}
+
+constexpr Family granitemoe_swa() { return with_sinks_and_windows(like(granitemoeshared(Width{}), "granitemoe_swa")); }
+
+inline constexpr Family families[] = {like(meta::llama(), "granite"), granitemoe(),  granitemoehybrid(), bamba(),
+                                      granitemoeshared(Width{}),      granite_swa(), granitemoe_swa()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("granite", "granite"),
     gguf_name("granitemoe", "granitemoe"),
     gguf_name("granitehybrid", "granitemoehybrid").with(Kind::mamba2, State::without_kv),
+    gguf_name("granite_swa", "granite_swa").with(Windows::by_array),
 };
 inline constexpr Maker maker{families, gguf_names};
 

@@ -1,4 +1,4 @@
-// Shanghai AI Laboratory: InternLM.
+// Shanghai AI Laboratory: InternLM and InternVL.
 #pragma once
 
 #include "kvsize/io/config/maker.hpp"
@@ -14,9 +14,18 @@ constexpr Family internlm2() {
     return f;
 }
 
-inline constexpr Family families[] = {internlm2()};
+constexpr Family internlm3() {
+    return decoder("internlm3", Vocab{128512}, Hidden{4096}, Width{10240}, Depth{48}, QueryHeads{32}, KvHeads{2},
+                   HeadDim{128}, Tokens{32768}, Switch{"attention_bias", attention_biases, "qkv_bias"},
+                   Switch{"mlp_bias", Trait::mlp_bias, "bias"});
+}
+
+inline constexpr Family families[] = {internlm2(), internlm3()};
 inline constexpr GgufArchitecture gguf_names[] = {gguf_name("internlm2", "internlm2")};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("internvl", "qwen2").with(Tying::usual).with_any_parts(),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
 
 }  // namespace detail::makers::internlm
 }  // namespace v0_2

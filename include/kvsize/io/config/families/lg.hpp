@@ -28,10 +28,18 @@ constexpr VisionEncoder encoder() {
     return e;
 }
 
-inline constexpr Family families[] = {exaone(), exaone4()};
+constexpr Family exaone_moe() {
+    Family f =
+        with_experts(like(exaone4(), "exaone_moe", Trait::balance_buffer), {"num_experts", 64}, Active{8}, Width{1024});
+    f.experts.shared_count = {"num_shared_experts", 1};
+    return with_dense_layers(f, {"first_k_dense_replace", 1});
+}
+
+inline constexpr Family families[] = {exaone(), exaone4(), exaone_moe()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("exaone", "exaone"),
     gguf_name("exaone4", "exaone4").with(Windows::periodic, 4),
+    gguf_name("exaone-moe", "exaone_moe").with(Windows::periodic, 4),
 };
 inline constexpr Wrapper wrappers[] = {wrapper("exaone4_5", "exaone4", encoder(), qwen::merger)};
 inline constexpr Maker maker{families, gguf_names, wrappers};

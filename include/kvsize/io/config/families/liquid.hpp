@@ -34,10 +34,21 @@ constexpr Family lfm2_moe() {
     return f;
 }
 
-inline constexpr Family families[] = {lfm2(), lfm2_moe()};
+constexpr Family lfm3() {
+    Family f = with_short_convolutions(
+        decoder("lfm3", Vocab{128000}, Hidden{2048}, Width{7680}, Depth{24}, QueryHeads{16}, KvHeads{4}, HeadDim{128},
+                Tokens{128000}, tied | Trait::qk_norm | Trait::sandwich_norms | Trait::head_gate, attention_bias,
+                Switch{"use_sandwich_norm", Trait::sandwich_norms}, Switch{"use_attention_gate", Trait::head_gate}));
+    f.tied = {"tie_word_embeddings"};
+    f.state.kernel.fallback = 7;
+    return with_windows(f, Tokens{256}, {}, Pattern::stated);
+}
+
+inline constexpr Family families[] = {lfm2(), lfm2_moe(), lfm3()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("lfm2", "lfm2").with(Windows::everywhere).with(Kind::short_conv, State::without_kv),
     gguf_name("lfm2moe", "lfm2_moe").with(Kind::short_conv, State::without_kv),
+    gguf_name("lfm3", "lfm3").with(Windows::by_array).with(Kind::short_conv, State::without_kv),
 };
 inline constexpr Maker maker{families, gguf_names};
 

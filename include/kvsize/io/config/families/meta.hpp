@@ -1,4 +1,4 @@
-// Meta: Llama and OPT.
+// Meta: Llama, OPT, XGLM and Code World Model.
 #pragma once
 
 #include "kvsize/io/config/families/openai.hpp"
@@ -92,7 +92,22 @@ constexpr VisionEncoder mllama_encoder() {
     return e;
 }
 
-inline constexpr Family families[] = {llama(), mllama(), llama4(), opt()};
+constexpr Family cwm() {
+    const Family f = decoder("cwm", Vocab{128256}, Hidden{6144}, Width{21504}, Depth{64}, QueryHeads{48}, KvHeads{8},
+                             HeadDim{128}, Tokens{131072}, mlp_bias);
+    return with_windows(f, Tokens{8192}, fixed(4), Pattern::first_of_period);
+}
+
+constexpr Family xglm() {
+    Family f = classic(decoder("xglm", Vocab{256008}, Tokens{2048}, tied | all_biases));
+    f.hidden = {"d_model", 1024, "hidden_size"};
+    f.depth = {"num_layers", 24, "num_hidden_layers"};
+    f.heads.query = {"attention_heads", 16, "num_attention_heads"};
+    f.mlp.width = {"ffn_dim", 4096};
+    return f;
+}
+
+inline constexpr Family families[] = {llama(), mllama(), llama4(), opt(), cwm(), xglm()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("llama", "llama").with(Windows::everywhere),
     gguf_name("llama4", "llama4").with(Windows::chunks, 4, Tokens{8192}),

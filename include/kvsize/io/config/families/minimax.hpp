@@ -26,6 +26,7 @@ constexpr Family m3() {
     Family f = decoder("minimax_m3_vl", Vocab{200064}, Hidden{6144}, Depth{60}, QueryHeads{64}, KvHeads{4},
                        HeadDim{128}, Tokens{524288}, Trait::qk_norm | Trait::fused_gate_up | Trait::balance_buffer);
     f = with_experts(f, {"num_local_experts", 128, "num_experts"}, Active{4});
+    f.other_name = "minimax_m3";
     f.mlp.width = {"dense_intermediate_size", 12288};
     f.experts.width = {"intermediate_size", 3072};
     f.experts.shared_width = {"shared_intermediate_size", 3072};
@@ -61,7 +62,11 @@ constexpr VisionEncoder encoder() {
 }
 
 inline constexpr Family families[] = {text_01(), m2(), m3()};
-inline constexpr GgufArchitecture gguf_names[] = {gguf_name("minimax-m2", "minimax_m2")};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("minimax-m2", "minimax_m2"),
+    gguf_name("minimax-m3", "minimax_m3_vl").with(Indexers::after_dense_layers),
+    gguf_name("minimax-01", "minimax").with(Kind::lightning, State::between),
+};
 inline constexpr Wrapper wrappers[] = {
     wrapper("minimax_m3_vl", "minimax_m3_vl", encoder(), projector).with(Tying::by_either)};
 inline constexpr Maker maker{families, gguf_names, wrappers};

@@ -25,8 +25,7 @@ constexpr Family linear_hybrid(Family f) {
     f.latent.query_rank.fallback = 0;
     rename(f.experts.active, "num_experts_per_token", "num_experts_per_tok");
     f.experts.shared_count = {"num_shared_experts", 1, "n_shared_experts"};
-    f.experts.types = {"mlp_layer_types"};
-    f.experts.dense_layers = deepseek::first_dense_layers(1);
+    f = with_dense_layers(f, deepseek::first_dense_layers(1));
     return f;
 }
 
@@ -66,6 +65,7 @@ constexpr VisionEncoder encoder() {
 inline constexpr Family families[] = {like(deepseek::v3(), "kimi_k2"), kimi_linear(), kimi_k3()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("kimi-linear", "kimi_linear").with(Kind::kimi_delta, State::without_kv),
+    gguf_name("kimi-k3", "kimi_k3").with(Kind::kimi_delta, State::without_kv),
 };
 inline constexpr Wrapper wrappers[] = {
     wrapper("kimi_k25", "kimi_k2", encoder(), projector).with(Tying::usual),

@@ -19,6 +19,7 @@ constexpr Family with_gpt2_names(Family f) {
 constexpr Family gpt2() {
     Family f = with_gpt2_names(decoder("gpt2", Vocab{50257}, Hidden{768}, Depth{12}, QueryHeads{12}, Tokens{1024},
                                        tied | all_biases | Trait::fused_qkv));
+    f.other_name = "gpt-sw3";
     f.extras.learned_positions = true;
     f.extras.unsupported = {"add_cross_attention"};
     return f;

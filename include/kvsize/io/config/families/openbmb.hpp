@@ -20,8 +20,26 @@ constexpr Family minicpm3() {
     return f;
 }
 
-inline constexpr Family families[] = {minicpm3()};
-inline constexpr GgufArchitecture gguf_names[] = {gguf_name("minicpm3", "minicpm3")};
+// It brings its own code, so the file must say everything.
+constexpr Family minicpm() {
+    Family f = decoder("minicpm", tied);
+    f.heads.dim = {};
+    return f;
+}
+
+constexpr Family minicpm5_moe() {
+    const Family f =
+        decoder("minicpm5_moe", Vocab{130560}, Hidden{2048}, Width{8192}, Depth{28}, QueryHeads{32}, KvHeads{2},
+                HeadDim{128}, Tokens{524288}, Trait::gated_query | Trait::balance_buffer, attention_bias);
+    return with_dense_layers(deepseek::with_shared_expert(f, Experts{160}, Active{16}, Width{512}),
+                             deepseek::first_dense_layers(1));
+}
+
+inline constexpr Family families[] = {minicpm3(), minicpm(), minicpm5_moe()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("minicpm3", "minicpm3"),
+    gguf_name("minicpm", "minicpm"),
+};
 inline constexpr Maker maker{families, gguf_names};
 
 }  // namespace detail::makers::openbmb

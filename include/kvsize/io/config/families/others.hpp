@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kvsize/io/config/families/eleutherai.hpp"
+#include "kvsize/io/config/families/meta.hpp"
 #include "kvsize/io/config/families/mistral.hpp"
 #include "kvsize/io/config/maker.hpp"
 
@@ -40,11 +41,87 @@ constexpr Family stablelm() {
     return f;
 }
 
-inline constexpr Family families[] = {apertus(), codegen(), mpt(), stablelm()};
+// Adept.
+constexpr Family persimmon() {
+    return classic(decoder("persimmon", Vocab{262144}, Hidden{4096}, Width{16384}, Depth{36}, QueryHeads{64},
+                           Tokens{16384}, all_biases | Trait::fused_qkv | Trait::qk_norm,
+                           Switch{"qk_layernorm", Trait::qk_norm}));
+}
+
+// Baichuan and XVERSE bring their own code, so the file must say everything.
+constexpr Family with_every_head(const char* name, Trait traits) {
+    Family f = classic(decoder(name, traits));
+    f.mlp.kind = Dense::Kind::gated;
+    return f;
+}
+
+// ByteDance.
+constexpr Family seed_oss() {
+    return decoder("seed_oss", Vocab{155136}, Hidden{4096}, Width{27648}, Depth{64}, QueryHeads{80}, KvHeads{8},
+                   HeadDim{128}, Tokens{524288}, Trait::qkv_bias, input_bias, mlp_bias,
+                   Switch{"attention_out_bias", Trait::output_bias});
+}
+
+// Four vectors weigh the difference between two attention maps.
+inline std::uint64_t lambdas(ConfigNumbers& /*config*/, const Layer& layer, std::uint64_t /*hidden*/) {
+    return std::uint64_t{4} * layer.attention.key_dim;
+}
+
+constexpr Family diffllama() {
+    Family f = decoder("diffllama", Vocab{32000}, Hidden{2048}, Width{8192}, Depth{16}, QueryHeads{32}, Tokens{2048},
+                       attention_bias);
+    f.layers.extras = lambdas;
+    return f;
+}
+
+// Inception.
+constexpr Family jais2() {
+    return like(meta::llama(), "jais2", Vocab{150272}, Hidden{3328}, Width{26624}, QueryHeads{26}, Tokens{8192},
+                plain_mlp, all_biases);
+}
+
+// IQuest.
+constexpr Family iquestcoder() {
+    return like(meta::llama(), "iquestcoder", Vocab{76800}, Hidden{5120}, Width{27648}, Depth{80}, QueryHeads{40},
+                KvHeads{8}, HeadDim{128}, Tokens{131072});
+}
+
+// Kyutai.
+constexpr Family helium() {
+    Family f = decoder("helium", Vocab{48000}, Hidden{2560}, Width{7040}, Depth{24}, QueryHeads{20}, KvHeads{20},
+                       Tokens{4096}, input_bias, mlp_bias);
+    f.heads.dim = {};
+    return f;
+}
+
+constexpr Family nanochat() {
+    return decoder("nanochat", Vocab{50304}, Hidden{768}, Width{8192}, Depth{12}, QueryHeads{6}, Tokens{2048},
+                   plain_mlp, Trait::weightless_norms, attention_bias);
+}
+
+// Naver.
+constexpr Family hyperclovax() {
+    return like(meta::llama(), "hyperclovax", Trait::sandwich_norms, Switch{"use_post_norm", Trait::sandwich_norms});
+}
+
+inline constexpr Family families[] = {apertus(),
+                                      codegen(),
+                                      mpt(),
+                                      stablelm(),
+                                      persimmon(),
+                                      with_every_head("baichuan", Trait::fused_qkv),
+                                      with_every_head("xverse", Trait::none),
+                                      seed_oss(),
+                                      diffllama(),
+                                      jais2(),
+                                      iquestcoder(),
+                                      helium(),
+                                      nanochat(),
+                                      hyperclovax()};
 inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("apertus", "apertus"),
-    gguf_name("mpt", "mpt"),
-    gguf_name("stablelm", "stablelm"),
+    gguf_name("apertus", "apertus"),   gguf_name("mpt", "mpt"),       gguf_name("stablelm", "stablelm"),
+    gguf_name("baichuan", "baichuan"), gguf_name("xverse", "xverse"), gguf_name("seed_oss", "seed_oss"),
+    gguf_name("jais2", "jais2"),
 };
 inline constexpr Maker maker{families, gguf_names};
 

@@ -123,18 +123,44 @@ constexpr Family qwen3_next() {
     return with_dense_exceptions(with_experts(f, {"num_experts", 512}, Active{10}));
 }
 
-constexpr Family qwen4_exp() {
-    Family f =
-        with_experts(like(qwen3_5_moe(), "qwen4_exp", Trait::weightless_norms), {"num_experts", 512}, Active{10});
+constexpr Family with_streams_and_indexers(Family f) {
+    f.add(Trait::weightless_norms);
     f.indexer.in = IndexerKeys::In::every_layer;
-    f.indexer.heads = {"indexer_n_heads"};
-    f.indexer.dim = {"indexer_head_dim"};
+    f.indexer.heads = {"indexer_n_heads", 4};
+    f.indexer.dim = {"indexer_head_dim", 256};
     f.indexer.kv_heads = {"indexer_kv_heads"};
-    f.indexer.pool = {"indexer_compress_ratio"};
+    f.indexer.pool = {"indexer_compress_ratio", 4};
     f.extras.hyper_streams = {"hc_count", 4};
     f.extras.hyper_rank = {"hc_lowrank", 320};
+    return f;
+}
+
+constexpr Family qwen4() {
+    Family f = with_streams_and_indexers(like(qwen3_5(), "qwen4", Hidden{2048}, Depth{40}, KvHeads{2}));
+    f.indexer.heads.fallback = 16;
+    return f;
+}
+
+constexpr Family qwen4_moe() {
+    Family f =
+        with_streams_and_indexers(with_experts(like(qwen3_5_moe(), "qwen4_moe"), {"num_experts", 512}, Active{10}));
     f.extras.ngram_layers = {"ple_layer_ids"};
     return f;
+}
+
+// The thinkers of Qwen Omni. Their encoders and talkers are not modelled.
+constexpr Family qwen2_5_omni() {
+    Family f =
+        like(qwen2(), "qwen2_5_omni", Vocab{152064}, Hidden{3584}, Width{18944}, Depth{28}, QueryHeads{28}, KvHeads{4});
+    f.window.size.fallback = 32768;
+    f.heads.dim = {};
+    return f;
+}
+
+constexpr Family qwen3_omni_moe() {
+    const Family f = decoder("qwen3_omni_moe", Vocab{3584}, Hidden{2048}, Width{18944}, Depth{28}, QueryHeads{28},
+                             KvHeads{4}, Tokens{32768}, Trait::qk_norm, attention_bias);
+    return with_dense_exceptions(with_experts(f, {"num_experts", 128}, Active{8}, Width{768}));
 }
 
 inline Bytes plain_stem(const TowerSite& t) { return t.patches(); }
@@ -195,10 +221,29 @@ constexpr VisionEncoder qwen3_encoder() {
     return e;
 }
 
-inline constexpr Family families[] = {
-    qwen(),    qwen2(),       qwen2_moe(), qwen2_vl(),     like(qwen2_vl(), "qwen2_5_vl"),
-    qwen3(),   qwen3_moe(),   qwen3_vl(),  qwen3_vl_moe(), qwen3_next(),
-    qwen3_5(), qwen3_5_moe(), qwen4_exp()};
+constexpr VisionEncoder qwen4_encoder() {
+    VisionEncoder e = qwen3_encoder();
+    e.output_width.fallback = 2048;
+    return e;
+}
+
+inline constexpr Family families[] = {qwen(),
+                                      qwen2(),
+                                      qwen2_moe(),
+                                      qwen2_vl(),
+                                      like(qwen2_vl(), "qwen2_5_vl"),
+                                      qwen3(),
+                                      qwen3_moe(),
+                                      qwen3_vl(),
+                                      qwen3_vl_moe(),
+                                      qwen3_next(),
+                                      qwen3_5(),
+                                      qwen3_5_moe(),
+                                      like(qwen4_moe(), "qwen4_exp"),
+                                      qwen4(),
+                                      qwen4_moe(),
+                                      qwen2_5_omni(),
+                                      qwen3_omni_moe()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("qwen", "qwen"),
     gguf_name("qwen2", "qwen2"),
@@ -211,6 +256,7 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("qwen3next", "qwen3_next").with(Kind::gated_delta, State::between),
     gguf_name("qwen35", "qwen3_5").with(Kind::gated_delta, State::between, Trait::float32_state),
     gguf_name("qwen35moe", "qwen3_5_moe").with(Kind::gated_delta, State::between, Trait::float32_state),
+    gguf_name("qwen4exp", "qwen4_exp").with(Kind::gated_delta, State::between, Trait::float32_state),
 };
 inline constexpr Wrapper wrappers[] = {
     wrapper("qwen2_vl", "qwen2_vl", qwen2_encoder(), merger).with(Tying::by_either),
@@ -220,6 +266,11 @@ inline constexpr Wrapper wrappers[] = {
     wrapper("qwen3_5", "qwen3_5", qwen3_encoder(), merger),
     wrapper("qwen3_5_moe", "qwen3_5_moe", qwen3_encoder(), merger),
     wrapper("qwen4_exp", "qwen4_exp", qwen3_encoder(), merger),
+    wrapper("qwen4", "qwen4", qwen4_encoder(), merger),
+    wrapper("qwen4_moe", "qwen4_moe", qwen4_encoder(), merger),
+    wrapper("qwen2_5_omni_thinker", "qwen2_5_omni"),
+    wrapper("qwen3_omni_moe_thinker", "qwen3_omni_moe"),
+    wrapper("ovis2", "qwen2").with(Tying::usual).with_any_parts(),
 };
 inline constexpr Maker maker{families, gguf_names, wrappers};
 

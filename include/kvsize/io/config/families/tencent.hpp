@@ -1,6 +1,7 @@
 // Tencent: Hunyuan.
 #pragma once
 
+#include "kvsize/io/config/families/deepseek.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -19,13 +20,54 @@ constexpr Family v3() {
     f = with_experts(f, {"num_experts", 192, "num_local_experts"}, Active{8}, Width{1536});
     f.experts.shared_count = {"num_shared_experts", 1};
     f.layers.drafts = {"num_nextn_predict_layers"};
-    f.experts.types = {"mlp_layer_types"};
-    f.experts.dense_layers = fixed(1);
+    f = with_dense_layers(f, fixed(1));
     return f;
 }
 
-inline constexpr Family families[] = {v1_dense(), v3()};
-inline constexpr GgufArchitecture gguf_names[] = {gguf_name("hunyuan-dense", "hunyuan_v1_dense")};
+constexpr Family v1_moe() {
+    Family f = with_experts(like(v1_dense(), "hunyuan_v1_moe"), {"num_experts", 1, "num_local_experts"}, Active{1});
+    rename(f.experts.active, "moe_topk", "num_experts_per_tok");
+    f.experts.shared_count = fixed(1);
+    return f;
+}
+
+constexpr Family youtu() {
+    return deepseek::with_latent_attention(decoder("youtu", Vocab{128256}, Hidden{2048}, Width{6144}, Depth{32},
+                                                   QueryHeads{16}, Tokens{131072}, tied, attention_bias));
+}
+
+// A hyper-connection reads all the streams, and gives some weights for each, with their offsets and scales.
+inline std::uint64_t stream_mixer(ConfigNumbers& config, std::uint64_t hidden, std::uint64_t weights) {
+    const std::uint64_t streams = config.count({"hc_mult", 4}, 64);
+    return weights * (streams * (streams * hidden + 1) + 1);
+}
+inline std::uint64_t layer_mixers(ConfigNumbers& config, const Layer& /*layer*/, std::uint64_t hidden) {
+    return 2 * stream_mixer(config, hidden, 2);
+}
+inline Bytes last_mixer(const EndSite& e) { return Bytes{stream_mixer(e.config, e.model.hidden, 1)}; }
+
+constexpr Family v4() {
+    Family f = like(deepseek::v32(), "hy_v4", Vocab{120832}, Hidden{2816}, Width{6912}, Depth{34}, QueryHeads{32},
+                    Tokens{262144}, Trait::sinks | Trait::output_gate);
+    f = with_dense_layers(deepseek::with_shared_expert(f, Experts{256}, Active{8}, Width{768}), fixed(1));
+    f.latent.plain_dim.fallback = 192;
+    f.latent.value_dim.fallback = 256;
+    f.indexer.in = IndexerKeys::In::some_layers;
+    f.indexer.heads.fallback = 16;
+    f.indexer.types = {"indexer_types"};
+    f.indexer.offset = fixed(2);
+    f.indexer.period = fixed(4);
+    f.layers.extras = layer_mixers;
+    f.extras.ends = last_mixer;
+    return f;
+}
+
+inline constexpr Family families[] = {v1_dense(), v3(), v1_moe(), youtu(), v4()};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("hunyuan-dense", "hunyuan_v1_dense"),
+    gguf_name("hunyuan-moe", "hunyuan_v1_moe"),
+    gguf_name("hy_v3", "hy_v3"),
+};
 inline constexpr Maker maker{families, gguf_names};
 
 }  // namespace detail::makers::tencent

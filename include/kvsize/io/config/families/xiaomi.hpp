@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kvsize/io/config/families/deepseek.hpp"
+#include "kvsize/io/config/families/qwen.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -12,20 +13,41 @@ constexpr Family v2_flash() {
     Family f = decoder("mimo_v2_flash", Vocab{152576}, Hidden{4096}, Width{16384}, Depth{48}, QueryHeads{64},
                        KvHeads{4}, HeadDim{192}, Tokens{131072},
                        Trait::balance_buffer | Trait::bare_drafts | Trait::windowed_drafts, input_bias);
-    f = with_windows(f, Tokens{129}, fixed(6));
+    f = with_windows(f, Tokens{129}, fixed(6), Pattern::first_and_periodic);
     f.window.earlier_tokens = {"sliding_window_size"};
-    f.layers.pattern = Pattern::first_and_periodic;
     f.layers.drafts = {"num_nextn_predict_layers", 1};
     f.heads.rule = HeadKeys::Kv::twice_in_windows;
+    f.heads.sinks_in_windows = fixed(1);
     f.heads.value_dim = {"v_head_dim", 128};
     f = deepseek::with_shared_expert(f, Experts{256}, Active{8}, Width{2048});
     f.experts.shared_count = {};
-    f.experts.types = {"mlp_layer_types"};
-    f.experts.dense_layers = fixed(1);
+    f = with_dense_layers(f, fixed(1));
     return f;
 }
 
-inline constexpr Family families[] = {v2_flash()};
+// These two bring their own code, and follow vLLM's.
+constexpr Family v2() {
+    Family f = like(without_default_sizes(v2_flash()), "mimo_v2");
+    f.layers.pattern = Pattern::flagged_windows;
+    f.layers.listed = {"hybrid_layer_pattern"};
+    f.window.size.fallback = 0;
+    f.heads.rule = HeadKeys::Kv::counted;
+    f.heads.query_in_windows = {"swa_num_attention_heads"};
+    f.heads.kv_in_windows = {"swa_num_key_value_heads"};
+    f.heads.dim_in_windows = {"swa_head_dim"};
+    f.heads.value_dim_in_windows = {"swa_v_head_dim"};
+    f.heads.sinks_in_windows = {"add_swa_attention_sink_bias"};
+    f.experts.flags = {"moe_layer_freq"};
+    return f;
+}
+
+constexpr Family mimo() {
+    Family f = like(qwen::qwen2(), "mimo", Trait::bare_drafts);
+    f.layers.drafts = {"num_nextn_predict_layers"};
+    return f;
+}
+
+inline constexpr Family families[] = {v2_flash(), v2(), mimo()};
 inline constexpr GgufArchitecture gguf_names[] = {gguf_name("mimo2", "mimo_v2_flash").with(Windows::by_array)};
 inline constexpr Maker maker{families, gguf_names};
 

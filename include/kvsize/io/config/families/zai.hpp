@@ -2,6 +2,8 @@
 #pragma once
 
 #include "kvsize/io/config/families/deepseek.hpp"
+#include "kvsize/io/config/families/moonshot.hpp"
+#include "kvsize/io/config/families/qwen.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -50,8 +52,7 @@ constexpr Family glm4_moe_lite() {
     Family f = like(deepseek::v3_structure(), "glm4_moe_lite", Vocab{154880}, Hidden{2048}, Width{10240}, Depth{47},
                     QueryHeads{20}, Tokens{202752});
     f = deepseek::with_shared_expert(f, Experts{64}, Active{4}, Width{1536});
-    f.experts.types = {"mlp_layer_types"};
-    f.experts.dense_layers = fixed(1);
+    f = with_dense_layers(f, fixed(1));
     return with_wide_latent_heads(f, QueryRank{768});
 }
 
@@ -59,18 +60,83 @@ constexpr Family glm_moe_dsa() {
     Family f = like(deepseek::v32(), "glm_moe_dsa", Vocab{154880}, Hidden{6144}, Width{12288}, Depth{78},
                     QueryHeads{64}, Tokens{202752});
     f.indexer.in = IndexerKeys::In::some_layers;
+    f.indexer.types = {"indexer_types", 0, "index_topk_pattern"};
+    f.indexer.offset = {"index_skip_topk_offset", 2};
+    f.indexer.period = {"index_topk_freq", 1};
     f.indexer.heads.fallback = 32;
     return with_wide_latent_heads(f, QueryRank{2048});
 }
 
-inline constexpr Family families[] = {chatglm(), glm(), glm4(), glm4_moe(), glm4_moe_lite(), glm_moe_dsa()};
+constexpr Family glm4v() {
+    Family f = decoder("glm4v", Vocab{151552}, Hidden{4096}, Width{13696}, Depth{40}, QueryHeads{32}, KvHeads{2},
+                       Tokens{32768}, Trait::qkv_bias | Trait::fused_gate_up | Trait::sandwich_norms);
+    f.heads.dim = {};
+    return f;
+}
+
+constexpr Family glm_ocr() {
+    return decoder("glm_ocr", Vocab{59392}, Hidden{1024}, Width{4096}, Depth{16}, QueryHeads{16}, KvHeads{8},
+                   Tokens{131072}, Trait::fused_gate_up | Trait::sandwich_norms);
+}
+
+constexpr Family glm4v_moe() {
+    Family f = like(glm4_moe(), "glm4v_moe", Vocab{151424}, Tokens{65536}, Trait::qkv_bias);
+    f.switches[1] = {};  // it has no norms on its queries and keys
+    return f;
+}
+
+constexpr Family glm5_next() {
+    Family f = like(glm_moe_dsa(), "glm5_next", Hidden{4096}, Depth{45}, Tokens{1048576}, Trait::averaged_streams);
+    f = with_dense_layers(moonshot::with_kimi_delta(f, Heads{64}), fixed(3));
+    f.experts.count = {"n_routed_experts", 288, "num_local_experts"};
+    f.layers.pattern = Pattern::periodic_attention;
+    f.layers.period = fixed(4);
+    f.latent.query_rank.fallback = 1536;
+    f.latent.rope_dim = {};
+    f.latent.plain_dim.fallback = 256;
+    f.indexer.pool = {"index_kpool", 16};
+    f.extras.hyper_streams = {"hc_mult", 4};
+    return f;
+}
+
+// Patches, positions, and a norm before the blocks and after them.
+inline Bytes vision_stem(const TowerSite& t) { return t.patches() + t.vectors(t.positions() + 3); }
+
+// A convolution that merges patches, a linear layer, a layer norm and a gated MLP.
+inline Bytes merger(const TowerSite& t) {
+    const std::uint64_t output = t.vision.count(t.keys.mlp_width, max_count);
+    return linear(t.width * t.merged_patches(), output) +
+           Bytes{output} * (output + 2 + std::uint64_t{3} * t.vision.count({"intermediate_size", 13696}));
+}
+
+constexpr Wrapper vision_wrapper(const char* name, const char* text_family) {
+    VisionEncoder e = qwen::qwen2_5_encoder();
+    e.traits = Trait::none;
+    e.stem = vision_stem;
+    e.width.fallback = 1536;
+    e.mlp_width = {"out_hidden_size", 4096};
+    e.depth.fallback = 24;
+    e.heads.fallback = 12;
+    e.image.fallback = 336;
+    e.biases = {"attention_bias", Trait::qkv_bias};
+    return wrapper(name, text_family, e, merger).with(Tying::by_either);
+}
+
+inline constexpr Family families[] = {chatglm(),     glm(),   glm4(),    glm4_moe(),  glm4_moe_lite(),
+                                      glm_moe_dsa(), glm4v(), glm_ocr(), glm4v_moe(), glm5_next()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("chatglm", "glm"),
     gguf_name("glm4", "glm4"),
     gguf_name("glm4moe", "glm4_moe"),
-    gguf_name("glm-dsa", "glm_moe_dsa"),
+    gguf_name("glm-dsa", "glm_moe_dsa").with(Indexers::shared_at_a_million),
+    gguf_name("glm5-next", "glm5_next").with(Kind::kimi_delta, State::without_kv),
 };
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Wrapper wrappers[] = {
+    vision_wrapper("glm4v", "glm4v"),
+    vision_wrapper("glm4v_moe", "glm4v_moe"),
+    wrapper("glm5_next", "glm5_next"),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
 
 }  // namespace detail::makers::zai
 }  // namespace v0_2

@@ -1,0 +1,42 @@
+// Baidu: ERNIE.
+#pragma once
+
+#include "kvsize/io/config/maker.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail::makers::baidu {
+
+constexpr Family ernie4_5() {
+    return decoder("ernie4_5", Vocab{103424}, Hidden{1024}, Width{3072}, Depth{18}, QueryHeads{16}, KvHeads{2},
+                   HeadDim{128}, Tokens{131072}, tied, Switch{"use_bias", linear_biases});
+}
+
+constexpr Family ernie4_5_moe() {
+    Family f = decoder("ernie4_5_moe", Vocab{103424}, Hidden{2560}, Width{12288}, Depth{28}, QueryHeads{20}, KvHeads{4},
+                       Tokens{131072}, tied | Trait::balance_parameter | Trait::bare_drafts,
+                       Switch{"use_bias", linear_biases | Trait::head_bias});
+    f = with_experts(f, {"moe_num_experts", 64, "num_experts"}, Active{6}, Width{1536});
+    rename(f.experts.active, "moe_k", "num_experts_per_tok");
+    f.experts.shared_count = {"moe_num_shared_experts", 2};
+    f.experts.dense_layers = {"moe_layer_start_index", 1};
+    f.experts.last_layer = {"moe_layer_end_index"};
+    f.experts.period = {"moe_layer_interval", 1};
+    f.layers.drafts = {"num_nextn_predict_layers"};
+    return f;
+}
+
+inline constexpr Family families[] = {ernie4_5(), ernie4_5_moe(), like(ernie4_5(), "paddleocr_vl")};
+inline constexpr GgufArchitecture gguf_names[] = {
+    gguf_name("ernie4_5", "ernie4_5"),
+    gguf_name("ernie4_5-moe", "ernie4_5_moe"),
+    gguf_name("paddleocr", "paddleocr_vl"),
+};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("paddleocr_vl", "paddleocr_vl").with(Tying::by_either),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
+
+}  // namespace detail::makers::baidu
+}  // namespace v0_2
+}  // namespace kvsize
