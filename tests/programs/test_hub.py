@@ -41,8 +41,8 @@ class Names(HubCase):
         self.write("served/some/model@v2/small one/config.json", LLAMA | {"num_hidden_layers": 8})
         self.write("served/ownerless/config.json", LLAMA)
         page = self.hub.front.url + "/some/model"
-        for model, layers in [("some/model@v2", 16), ("ownerless", 32), (page, 32),
-                              (page + "/tree/v2", 16), (page + "/tree/v2/small%20one", 8),
+        for model, layers in [("some/model@v2", 16), ("some/model --revision v2", 16), ("ownerless", 32),
+                              (page, 32), (page + "/tree/v2", 16), (page + "/tree/v2/small%20one", 8),
                               (page + "/blob/v2/small%20one/config.json", 8),
                               (page + "/resolve/main/model-00002-of-00002.safetensors?download=true", 32)]:
             with self.subTest(model):
@@ -83,12 +83,24 @@ class Ggufs(HubCase):
                       for name, kind in names.items()}
 
     def test_tags(self):
-        for line, kind in [("some/gguf:q8_0", "Q8_0"), ("hf.co/some/gguf:Q6_K_XL", "Q6_K")]:
+        for line, kind in [("some/gguf:q8_0", "Q8_0"), ("hf.co/some/gguf:Q6_K_XL", "Q6_K"),
+                           ("llama-server -hf some/gguf", "Q4_K"), ("llama-server -hf some/gguf:F16", "F16"),
+                           ("llama-server -hf some/gguf -hff m-Q2_K.gguf", "Q2_K")]:
             with self.subTest(line):
                 self.assertEqual(self.weights(line), self.sizes[kind])
         self.refused("some/gguf:Q5_K_M", "it has Q2_K, Q4_K_M, UD-Q6_K_XL, Q8_0, F16")
         self.refused("some/model:Q4_K_M", "has no GGUF")
         self.refused("emit some/gguf", "name one as some/gguf:TAG")
+
+    def test_hf_brings_the_projector(self):
+        projector = write_gguf(self.served / "some/gguf/mmproj-Q8_0.gguf", "Q8_0", architecture="clip")
+        write_gguf(self.served / "some/gguf/mmproj-F16.gguf", "F16", architecture="clip")
+        self.assertEqual(self.weights("llama-server -hf some/gguf"), self.sizes["Q4_K"] + projector)
+        self.assertEqual(self.weights("llama-server -hf some/gguf --no-mmproj"), self.sizes["Q4_K"])
+
+    def test_a_draft_model_on_the_hub(self):
+        line = "llama-server -hf some/gguf:Q8_0 -hfd some/gguf:Q2_K --spec-type draft-simple -c 4096"
+        self.assertEqual(self.weights(line), self.sizes["Q8_0"] + self.sizes["Q2_K"])
 
     def test_a_repository_with_no_tag_is_listed(self):
         listed = self.answer("some/gguf")["quantizations"]

@@ -34,7 +34,7 @@ class LocalStores(Case):
         write_gguf(self.folder / "own/other_gguf_m-Q5_K.gguf")
         self.write("hub/models--some--gguf/refs/main", "new")
         for kind, size in sizes.items():
-            self.assertEqual(self.weights(f"LLAMA_CACHE=~/own llama-server -m some/gguf:{kind}"), size, kind)
+            self.assertEqual(self.weights(f"LLAMA_CACHE=~/own llama-server -hf some/gguf:{kind}"), size, kind)
         self.refused("LLAMA_CACHE=~/own some/gguf:Q5_K", "HF_HUB_OFFLINE")
 
     def test_llama_cpp_prefers_a_folders_gguf(self):

@@ -99,7 +99,7 @@ private:
     std::string key_of(const std::string& name) const { return "file " + commit_ + " " + folder_ + name; }
 
     static LoadError offline_error() {
-        return {"HF_HUB_OFFLINE is set, and this has not been read before; unset it, or give a local file"};
+        return {"not found on this machine, and HF_HUB_OFFLINE is set; unset it, or give a local file"};
     }
 
     // The server's own words are not shown, since they could repeat the token.
@@ -151,6 +151,7 @@ private:
         const Loaded<json> info =
             ask(fmt::format("{}/api/models/{}/revision/{}", endpoint_, id_, url_escaped(address_.revision)), next);
         if (!info && unreachable_ && known.size() == 2) return use_known();
+        if (!info && unreachable_) return LoadError{"not found on this machine, and " + info.error().message};
         if (!info) return info.error();
         const std::string commit = text_in(*info, "sha");
         if (!is_commit(commit)) return unexpected_reply();
