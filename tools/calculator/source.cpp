@@ -99,6 +99,13 @@ Source find_model(const std::string& model, const Inputs& inputs, const LoadOpti
 
 }  // namespace
 
+// It is here so that the readers are compiled once.
+ModelFile Shelf::load(const std::string& file) const {
+    ModelFile model = checked_value(file.empty() ? load_model(*files, options) : load_model(*files, file, options));
+    keep();
+    return model;
+}
+
 Checkpoint Source::checkpoint() const {
     Checkpoint result = file.checkpoint();
     if (assumed) result.format = *assumed;

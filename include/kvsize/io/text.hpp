@@ -36,14 +36,6 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     return words;
 }
 
-// Whether `word` is in a list separated by spaces.
-inline bool among(std::string_view word, std::string_view list) {
-    while (!list.empty()) {
-        if (take_word(list, ' ') == word) return true;
-    }
-    return false;
-}
-
 inline std::optional<std::uint64_t> whole_number(std::string_view text) {
     std::uint64_t n = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), n);

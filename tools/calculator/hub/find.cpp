@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <kvsize/engines/llama_cpp/companions.hpp>
-#include <kvsize/io.hpp>
 
 #include "hub/local_stores.hpp"
 #include "hub/shelf.hpp"
@@ -74,12 +73,6 @@ Source open_whole(const Wanted& wanted, const Shelf& shelf, const std::string& s
 }
 
 }  // namespace
-
-ModelFile Shelf::load(const std::string& file) const {
-    ModelFile model = checked_value(file.empty() ? load_model(*files, options) : load_model(*files, file, options));
-    keep();
-    return model;
-}
 
 std::optional<Source> find_on_this_machine(const Wanted& wanted, bool in_catalog, const Host& host) {
     const Address& address = wanted.address;

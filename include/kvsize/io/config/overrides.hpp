@@ -19,7 +19,7 @@ inline std::optional<LoadError> override_context(ModelInfo& model, std::string_v
         model.context = Tokens{*trained};
     }
     for (const auto& [key, value] : settings.items()) {
-        if (!detail::among(key, "rope_scaling rope_parameters rope_theta max_position_embeddings")) {
+        if (!detail::is_one_of(key, "rope_scaling", "rope_parameters", "rope_theta", "max_position_embeddings")) {
             return LoadError{detail::excerpt(key) + " is not modelled; put it in a copy of config.json"};
         }
         if (value.is_object()) model.extended_context = Tokens{detail::scaled_context(value, value_of(model.context))};
