@@ -23,7 +23,7 @@ add_test(NAME vllm_recorded COMMAND vllm_recorded_tests)
 add_executable(config_probe EXCLUDE_FROM_ALL differential/config_probe.cpp)
 target_link_libraries(config_probe PRIVATE kvsize_test_support)
 
-add_executable(llama_recorded unit/llama_recorded.cpp)
+add_executable(llama_recorded unit/llama_lines.cpp unit/llama_recorded.cpp)
 target_link_libraries(llama_recorded PRIVATE doctest_main kvsize_calculator_library)
 add_test(NAME llama_recorded COMMAND llama_recorded)
 

@@ -21,9 +21,16 @@ DENSE = ["llama", "mistral3", "deci", "qwen2", "qwen2vl", "qwen3", "qwen3vl", "g
 SPARSE = ["llama4", "qwen2moe", "qwen3moe", "qwen3vlmoe", "gpt-oss", "mimo2", "afmoe", "olmoe", "phimoe", "granitemoe",
           "dots1", "minimax-m2", "glm4moe", "deepseek2", "deepseek32", "glm-dsa", "mistral4", "granitehybrid",
           "nemotron_h_moe", "qwen3next", "qwen35moe", "kimi-linear", "lfm2moe"]
+NEWER_DENSE = ["baichuan", "xverse", "minicpm", "jais2", "seed_oss", "ernie4_5", "paddleocr", "granite_swa",
+               "muse-glimmer"]
+NEWER_SPARSE = ["dbrx", "deepseek", "bailingmoe2", "ernie4_5-moe", "hunyuan-moe", "hy_v3", "cohere2moe", "exaone-moe",
+                "mellum", "step35", "laguna", "kolibri1", "beam", "flint"]
+ARCHITECTURES = DENSE + SPARSE + NEWER_DENSE + NEWER_SPARSE
+BY_ARRAY = ("gemma4", "mimo2", "granite_swa", "step35", "kolibri1", "beam", "flint")
 FREE_HEAD_SIZE = ("llama", "mistral3", "qwen3", "qwen3moe", "gemma2", "gemma3", "gpt-oss", "glm4moe", "qwen35",
                   "qwen35moe", "llama4", "afmoe")
-DENSE_FIRST = ("afmoe", "dots1", "glm4moe", "deepseek2", "deepseek32", "glm-dsa", "mistral4", "kimi-linear", "lfm2moe")
+DENSE_FIRST = ("afmoe", "dots1", "glm4moe", "deepseek2", "deepseek32", "glm-dsa", "mistral4", "kimi-linear", "lfm2moe",
+               "laguna", "cohere2moe", "bailingmoe2", "exaone-moe", "deepseek", "beam", "flint")
 INDEXED = ("deepseek32", "glm-dsa")
 LATENT = ("deepseek2", "mistral4", "kimi-linear", *INDEXED)
 MAMBA = ("mamba", "jamba")
@@ -49,7 +56,7 @@ def recurrent_keys(architecture: str, keys: Json, rng: random.Random) -> Json:
         extra |= {"ssm.state_size": 128, "ssm.group_count": hidden // 256,
                   "full_attention_interval": rng.choice([2, 3])}
         if architecture == "qwen3next":
-            extra["attention.recurrent_layers"] = [True, False, *(rng.random() < 0.7 for _ in range(depth - 2))]
+            extra["attention.recurrent_layers"] = [False, True, True, True, *(i % 2 == 1 for i in range(depth - 4))]
     elif architecture == "mamba2":
         extra |= {"attention.head_count": 8, "attention.head_count_kv": 8}
     elif architecture not in ("mamba", "falcon-h1"):
@@ -63,7 +70,7 @@ def recurrent_keys(architecture: str, keys: Json, rng: random.Random) -> Json:
 def make_up(architecture: str, rng: random.Random) -> Json:
     depth, heads = rng.randint(5, 9), rng.choice([16, 32, 48])
     depth = {"gemma3n": 25, "exaone4": 64}.get(architecture, depth)
-    plain = architecture in ("gpt2", "bloom", "gptneox", "phi2", "olmoe", "minicpm3", "dots1")
+    plain = architecture in ("gpt2", "bloom", "gptneox", "phi2", "olmoe", "minicpm3", "dots1", "jais2")
     keys: Json = {
         "block_count": depth, "context_length": rng.choice([40960, 131072]), "embedding_length": 64 * heads,
         "vocab_size": rng.choice([16000, 32000]),
@@ -75,7 +82,7 @@ def make_up(architecture: str, rng: random.Random) -> Json:
     }
     if architecture in FREE_HEAD_SIZE:
         keys |= dict.fromkeys(["attention.key_length", "attention.value_length"], rng.choice([64, 80, 128]))
-    if architecture in ("gemma4", "mimo2"):
+    if architecture in BY_ARRAY:
         # Shared layers reuse the last window layer and the last full one, which must come just before them.
         earlier = [rng.random() < 0.6 for _ in range(depth - 4)]
         keys["attention.sliding_window_pattern"] = [*earlier, True, False, True, False]
@@ -89,12 +96,16 @@ def make_up(architecture: str, rng: random.Random) -> Json:
         keys["embedding_length_per_layer_input"] = 256
     if architecture == "apertus":
         keys |= {f"xielu.{name}": 1.0 for name in ("alpha_n", "alpha_p", "beta", "eps")}
-    if architecture in SPARSE:
+    if architecture in SPARSE + NEWER_SPARSE:
         keys |= {"expert_count": rng.choice([8, 32]), "expert_used_count": rng.choice([2, 4]),
                  "expert_feed_forward_length": 768, "expert_shared_count": 1, "expert_gating_func": 2,
                  "expert_shared_feed_forward_length": 768, "interleave_moe_layer_step": 1, "expert_weights_scale": 1.0}
-        if architecture in ("mistral3", "olmoe", "phimoe", "granitemoe", "granitehybrid", "minimax-m2"):
+        if architecture in ("dbrx", "hunyuan-moe", "olmoe", "phimoe", "granitemoe",
+                            "granitehybrid", "minimax-m2"):
             keys["feed_forward_length"] = 768  # their experts have no key of their own
+    if architecture in NEWER_SPARSE:
+        keys |= {"attention.clamp_kqv": 8.0, "expert_weights_norm": True, "post_norm_epsilon": 1e-5,
+                 "attention.rope_pattern": [True] * depth}
     if architecture in DENSE_FIRST:
         keys["leading_dense_block_count"] = 1
     if architecture in WITH_MTP:

@@ -1,4 +1,4 @@
-"""Made-up models of the newest cache mechanisms, each both as a config.json and as the keys of its GGUF file."""
+"""Made-up models of the newest cache mechanisms, as the keys of a GGUF file and, for most, as a config.json."""
 
 from __future__ import annotations
 
@@ -16,6 +16,14 @@ KEYS: Json = {
 INDEXER: Json = {"attention.indexer.head_count": 4, "attention.indexer.key_length": 128, "attention.indexer.top_k": 512}
 RATIOS = [0, 0, 4, 128, 4, 128, 4, 128]
 SPARSE = [0, 0, 1, 1, 1, 1, 1, 1]
+LATENT: Json = {
+    "attention.key_length": 512, "attention.value_length": 512, "attention.key_length_mla": 128,
+    "attention.value_length_mla": 128, "attention.kv_lora_rank": 512, "attention.q_lora_rank": 512,
+    "attention.head_count_kv": [0, 0, 0, 1] * 2, "rope.dimension_count": 0, "ssm.conv_kernel": 4, "kda.head_dim": 128,
+    "leading_dense_block_count": 1,
+}
+HYPER: Json = {"hyper_connection.count": 4, "hyper_connection.sinkhorn_iterations": 20,
+               "hyper_connection.epsilon": 1e-6}
 
 
 def heads(count: int, size: int) -> Json:
@@ -30,8 +38,7 @@ PAIRS: dict[str, tuple[Json, Json]] = {
         {**heads(1, 512), **INDEXER, "attention.q_lora_rank": 512, "attention.sliding_window": 128,
          "attention.output_group_count": 4, "attention.output_lora_rank": 512, "attention.compress_ratios": RATIOS,
          "attention.compress_rope_freq_base": 1e4, "rope.dimension_count": 64, "swiglu_clamp_exp": 10.0,
-         "hyper_connection.count": 4, "hyper_connection.sinkhorn_iterations": 20, "hyper_connection.epsilon": 1e-6,
-         "hash_layer_count": 0, "expert_gating_func": 4}),
+         **HYPER, "hash_layer_count": 0, "expert_gating_func": 4}),
     "minimax-m3": (
         {"model_type": "minimax_m3_vl_text", "head_dim": 128, "num_key_value_heads": 4, "num_local_experts": 32,
          "intermediate_size": 768, "shared_intermediate_size": 768, "dense_intermediate_size": 4096,
@@ -60,6 +67,14 @@ PAIRS: dict[str, tuple[Json, Json]] = {
         {**heads(4, 128), "attention.sliding_window": 512, "leading_dense_block_count": 1}),
     "minimax-01": (
         {"model_type": "minimax", "head_dim": 128, "num_key_value_heads": 4, "num_local_experts": 32,
-         "intermediate_size": 4096, "layer_types": [*["linear_attention"] * 3, "full_attention"] * 2},
-        {**heads(4, 128), "full_attention_interval": 4, "residual_scale": 1.0}),
+         "intermediate_size": 768, "layer_types": [*["linear_attention"] * 3, "full_attention"] * 2},
+        {**heads(4, 128), "full_attention_interval": 4, "residual_scale": 1.0, "feed_forward_length": 768}),
+    "glm5-next": ({}, {**LATENT, **INDEXER, **HYPER, "attention.indexer.kpool": 4}),
+    "bailingmoe3": (
+        {}, {**LATENT, "attention.key_length": 576, "attention.key_length_mla": 192, "rope.dimension_count": 64,
+             "kda.gate_lower_bound": -5.0}),
+    "glm-dsa": (
+        {}, {**LATENT, **INDEXER, "attention.key_length": 576, "attention.key_length_mla": 192,
+             "rope.dimension_count": 64, "attention.head_count_kv": 1,
+             "attention.indexer.types": [True, False, False, True, True, False, True, False]}),
 }

@@ -95,7 +95,8 @@ def launches(probe: Path, path: Path, keys: Json, rng: random.Random) -> list[Js
     cards = rng.choice([1, 2])
     each = (path.stat().st_size >> 20) // cards + 1024 + rng.randrange(300, 900)
     result.append(launch(probe, path, [each] * cards, ["-ngl 99", rng.choice(["", "-np 1", "-np 3"])]))
-    return [each_launch for each_launch in result if each_launch["answer"] is not None]
+    # The probe cannot tell the GPUs apart for a draft's weights when they are split by tensor.
+    return [one for one in result if one["answer"] is not None and not re.search("-md .*-sm tensor", one["flags"])]
 
 
 def by_block(tensors: dict[str, tuple[str, list[int]]]) -> list[list[Any]]:
@@ -116,13 +117,24 @@ def write_model(probe: Path, path: Path, architecture: str, keys: Json) -> dict[
     return tensors
 
 
+def describe(architecture: str, keys: Json, tensors: dict[str, tuple[str, list[int]]]) -> Json:
+    """Every mixture is made up with both keys for shared experts. As in real files, at most one is kept."""
+    width, count = "expert_shared_feed_forward_length", "expert_shared_count"
+    shared = any("down_shexp" in name and shape[0] == keys[width] for name, (_, shape) in tensors.items())
+    unused = {width, count} if not shared else {width} if "leading_dense_block_count" in keys else {count}
+    whole_numbers = {key: value for key, value in keys.items() if not isinstance(value, float) and key not in unused}
+    return {"architecture": architecture, "keys": whole_numbers, "tensors": by_block(tensors)}
+
+
 def record_pair(probe: Path, path: Path, architecture: str, seed: int) -> Json:
     rng = random.Random(f"{architecture} {seed}")
     config, keys = made_up_pairs.PAIRS[architecture]
-    write_model(probe, path, architecture, made_up_pairs.KEYS | keys)
+    keys = made_up_pairs.KEYS | keys
+    model = describe(architecture, keys, write_model(probe, path, architecture, keys))
     lines = [[f"-fit off -c {rng.randrange(300, 140_000)}", *context_flags(rng)] for _ in range(6)]
     answered = [launch(probe, path, [ROOMY], flags) for flags in lines]
-    return {"config": made_up_pairs.CONFIG | config, "launches": [one for one in answered if one["answer"] is not None]}
+    return model | {"config": made_up_pairs.CONFIG | config if config else None,
+                    "launches": [one for one in answered if one["answer"] is not None]}
 
 
 def record(probe: Path, path: Path, architecture: str, mixes: list[str], seed: int) -> Json:
@@ -136,9 +148,7 @@ def record(probe: Path, path: Path, architecture: str, mixes: list[str], seed: i
         if types is not None:
             sizes[mix] = sum(made_up_ggufs.size_of(types.get(name, old), shape)
                              for name, (old, shape) in tensors.items())
-    whole_numbers = {key: value for key, value in keys.items() if not isinstance(value, float)}
-    return {"architecture": architecture, "keys": whole_numbers, "tensors": by_block(tensors), "mixes": sizes,
-            "launches": launches(probe, path, keys, rng)}
+    return describe(architecture, keys, tensors) | {"mixes": sizes, "launches": launches(probe, path, keys, rng)}
 
 
 def write_lines(path: Path, rows: list[Json]) -> None:
@@ -156,10 +166,10 @@ def main() -> None:
     write_lines(options.output / "llama_cpp_flags.jsonl", list(ask(probe, "flags").values()))
     with tempfile.TemporaryDirectory() as folder:
         models = [record(probe, Path(folder) / "model.gguf", architecture, MIXES[i % 6::6], options.seed)
-                  for i, architecture in enumerate(made_up_ggufs.DENSE + made_up_ggufs.SPARSE)]
+                  for i, architecture in enumerate(made_up_ggufs.ARCHITECTURES)]
         pairs = [record_pair(probe, Path(folder) / "model.gguf", name, options.seed) for name in made_up_pairs.PAIRS]
     write_lines(options.output / "llama_cpp.jsonl", models)
-    write_lines(options.output / "llama_cpp_configs.jsonl", pairs)
+    write_lines(options.output / "llama_cpp_caches.jsonl", pairs)
     print(len(models + pairs), "models,", sum(len(model["launches"]) for model in models + pairs), "launches")
 
 

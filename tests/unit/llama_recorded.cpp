@@ -93,6 +93,26 @@ void check_spread(const std::string& what, std::vector<double> errors, double wi
     CHECK(at(95) < widest);
 }
 
+// Null for a tensor that says nothing of a key.
+Json shape_of(const std::string& name, const ModelInfo& model, const Layer& layer) {
+    const Attention& a = layer.attention;
+    const bool low_rank = a.kind == Attention::Kind::latent || a.kind == Attention::Kind::tied_kv;
+    const NgramTable& ngrams = layer.ngrams;
+    if (name == "ffn_down.weight" && !layer.mixture) return {layer.dense.width, model.hidden};
+    if (name == "ffn_down_exps.weight") return {layer.mixture.width, model.hidden, layer.mixture.experts};
+    if (name == "ffn_down_shexp.weight") return {layer.mixture.shared_width, model.hidden};
+    if (name == "attn_q_b.weight" && low_rank) return {a.query_rank, a.query_width()};
+    if (name == "attn_output_b.weight") return {a.output_groups * a.output_rank, model.hidden};
+    if (name == "indexer.proj.weight" && layer.indexer) return {model.hidden, layer.indexer.heads};
+    if (name == "indexer_compressor_ape.weight" && layer.compression == 0)
+        return {layer.indexer.dim, layer.indexer.pool};
+    if (name == "ssm_out.weight") return {layer.recurrent.width, model.hidden};
+    if (name == "inp_gate.weight") return {model.hidden, model.layer_input_width};
+    if (name == "hc_attn_down.weight") return {model.hyper_streams * model.hidden, model.hyper_rank};
+    if (name == "ple_key.weight") return {ngrams.heads * ngrams.dim, ngrams.channels};
+    return nullptr;
+}
+
 }  // namespace
 
 TEST_CASE("llama.cpp: recorded launches") {
@@ -127,16 +147,19 @@ TEST_CASE("llama.cpp: recorded launches") {
     for (const auto& [what, list] : errors) check_spread(what, list, 0.4);
 }
 
-TEST_CASE("llama.cpp: recorded caches of the newest mechanisms, from config.json") {
+TEST_CASE("llama.cpp: recorded caches of the newest mechanisms, from a GGUF file and from config.json") {
     const TemporaryFolder folder;
-    for (const Json& model : recorded("llama_cpp_configs.jsonl")) {
-        const std::string path = folder.write("config.json", model["config"].dump()).string();
+    for (const Json& model : recorded("llama_cpp_caches.jsonl")) {
+        Words paths = {folder.write("model.gguf", header_of(model)).string()};
+        if (!model["config"].is_null()) paths.push_back(folder.write("config.json", model["config"].dump()).string());
         for (const Json& launch : model["launches"]) {
-            INFO(model["config"]["model_type"], " ", launch["flags"]);
-            const Json answer = answer_to(path, launch);
-            const Json& real = launch["answer"];
-            CHECK(answer["engine"]["starts"] == real.is_object());
-            if (real.is_object()) CHECK(answer["devices"][1]["cache_bytes"] == real["cache"][1]);
+            for (const std::string& path : paths) {
+                INFO(model["architecture"], " ", path, " ", launch["flags"]);
+                const Json answer = answer_to(path, launch);
+                const Json& real = launch["answer"];
+                CHECK(answer["engine"]["starts"] == real.is_object());
+                if (real.is_object()) CHECK(answer["devices"][1]["cache_bytes"] == real["cache"][1]);
+            }
         }
     }
 }
@@ -152,26 +175,25 @@ TEST_CASE("llama.cpp: recorded mixes") {
     }
 }
 
-// These keys size only estimates, so they are held to the tensors that libllama derives from them.
+// Some keys size only estimates, so they are held to the tensors that libllama derives from them.
 TEST_CASE("llama.cpp: the layers have the shapes of the recorded tensors") {
-    for (const Json& model : recorded("llama_cpp.jsonl")) {
-        const ModelFile file = file_of(model);
-        CHECK(value_of(file.model.context) == model["keys"]["context_length"]);
-        for (const Json& row : model["tensors"]) {
-            const Json& shape = row[2];
-            for (const std::uint32_t block : row[3]) {
-                if (block >= file.model.depth()) continue;
-                INFO(model["architecture"], " ", block, " ", row);
-                const Layer layer = file.model.layer(block);
-                if (row[0] == "ffn_down.weight" && !layer.mixture) CHECK(layer.dense.width == shape[0]);
-                if (row[0] == "ffn_down_exps.weight")
-                    CHECK(Json{layer.mixture.width, file.model.hidden, layer.mixture.experts} == shape);
-                if (row[0] == "attn_q_b.weight" && layer.attention.query_rank != 0)
-                    CHECK(layer.attention.query_width() == shape[1]);
-                if (row[0] == "attn_q_a.weight" && layer.attention.latent_rank != 0)
-                    CHECK(layer.attention.query_rank == shape[1]);
-                if (row[0] == "indexer.proj.weight") CHECK(layer.indexer.heads == shape[1]);
-                if (row[0] == "inp_gate.weight") CHECK(file.model.layer_input_width == shape[1]);
+    for (const char* name : {"llama_cpp.jsonl", "llama_cpp_caches.jsonl"}) {
+        for (const Json& model : recorded(name)) {
+            const ModelFile file = file_of(model);
+            const Json& keys = model["keys"];
+            const bool shares =
+                keys.contains("expert_shared_count") || keys.contains("expert_shared_feed_forward_length");
+            CHECK(value_of(file.model.context) == keys["context_length"]);
+            Json metadata = model;
+            metadata["tensors"].clear();
+            CHECK(file_of(metadata).model.vocab == file.model.vocab);
+            for (const Json& row : model["tensors"]) {
+                for (const std::uint32_t block : row[3]) {
+                    if (block >= file.model.depth() || (row[0] == "ffn_down_shexp.weight" && !shares)) continue;
+                    INFO(model["architecture"], " ", block, " ", row);
+                    const Json shape = shape_of(row[0], file.model, file.model.layer(block));
+                    if (!shape.is_null()) CHECK(shape == row[2]);
+                }
             }
         }
     }

@@ -92,6 +92,7 @@ inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
         if (weights.layers[i].total() != Bytes{0} || model.layer(i) == Layer{}) continue;
         file.weight_notes.push_back("The weights are not known: the file holds nothing of layer " + std::to_string(i) +
                                     ", so it is a draft module or part of a model.");
+        if (weights.unused != Bytes{0}) file.draft_weights = weights;
         file.weights.reset();
         file.gguf_tensors.clear();
         file.gguf_names.clear();

@@ -23,6 +23,7 @@ struct ModelFile {
 
     // As the source declares them. Empty where they cannot be known, with a note.
     std::optional<Weights> weights;
+    std::optional<Weights> draft_weights;  // in place of those, for a GGUF file that holds only MTP layers
     std::optional<ParameterCount> parameters;
     std::optional<Bytes> stored;  // all tensors in the files, if their headers were read
     std::string format;           // of the weights, in a word

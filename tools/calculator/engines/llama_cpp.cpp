@@ -192,6 +192,7 @@ private:
             source.use_format({"", asked.kind == WeightFormat::Kind::mix ? asked : gguf::f16});
         }
         settings.draft.checkpoint = &borrowed->draft.emplace(source.checkpoint());
+        if (source.file.draft_weights) borrowed->draft->weights = &*source.file.draft_weights;
         if (draft_place.devices) settings.draft.offload.devices = names.list(draft_place.devices);
         move_tensors(source, draft_place, names, {}, settings.draft.offload, borrowed->draft_overrides);
     }
@@ -208,8 +209,7 @@ private:
             if (speculation.needs_draft_checkpoint()) throw InputError("--spec-type: name the draft with -md");
             return;
         }
-        if (speculation_types.empty() && checkpoint->model.gguf_draft_layers() != 0)
-            speculation = {Method::mtp, draft_tokens};
+        if (speculation_types.empty()) speculation = {llama_cpp::method_of(checkpoint->model), draft_tokens};
         if (!llama_cpp::keeps_draft(target, settings)) {
             inputs.notes.emplace_back(
                 speculation ? "The draft is loaded and then freed, since its vocabulary is not the target's."

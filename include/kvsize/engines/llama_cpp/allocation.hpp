@@ -35,6 +35,12 @@ struct HostCaches {
     Tokens prompt_tokens{};  // what that holds, as one sequence with no checkpoints; 0 if tokens cost nothing
 };
 
+// What llama-server makes of a draft when no --spec-type is given.
+constexpr Speculation::Method method_of(const ModelInfo& draft) {
+    if (draft.is_family("dflash")) return Speculation::Method::dflash;
+    return draft.gguf_draft_layers() != 0 ? Speculation::Method::mtp : Speculation::Method::none;
+}
+
 // A draft model that nothing uses, or whose vocabulary is not the target's, is freed as soon as it has loaded.
 constexpr bool keeps_draft(const ModelInfo& target, const Settings& settings) {
     const Speculation& speculation = settings.speculation;
@@ -188,7 +194,9 @@ private:
         settings.expert_cache = Bytes{0};
         settings.speculation = {};
         if (draft.micro_batch != Tokens{0}) settings.micro_batch = draft.micro_batch;
-        const Part part = uses_mtp() ? Part::draft_layers : Part::trunk;
+        // Gemma 4's assistant is a model of its own, whose layers all read the target's cache.
+        const bool assistant = draft.checkpoint != nullptr && draft.checkpoint->model.layer(0).has(Trait::shared_cache);
+        const Part part = uses_mtp() && !assistant ? Part::draft_layers : Part::trunk;
         // A block draft samples all its positions in one pass.
         const std::uint64_t outputs =
             value_of(settings.slots) * (method == Method::dflash ? 1 + settings_.speculation.drafted() : 1);
@@ -203,7 +211,7 @@ private:
         const Context trunk(draft.checkpoint->model, settings);
         Loader loader(trunk, launch_.gpus, offload, ledger_);
         refuse(loader.refusal());
-        loader.load(*draft.checkpoint->weights, uses_mtp(), nullptr);
+        loader.load(*draft.checkpoint->weights, part == Part::draft_layers, nullptr);
         add_context(loader, Context(draft.checkpoint->model, settings, part), outputs);
     }
 

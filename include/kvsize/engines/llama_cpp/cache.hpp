@@ -92,6 +92,7 @@ public:
     }
 
     constexpr std::uint64_t cells_of(const Layer& layer) const {
+        if (layer.has(Trait::uncached)) return micro_batch;  // an encoder attends within its micro-batch
         if (!windowed(layer) || settings.full_windows) return cells;
         // One micro-batch is kept beyond the window, so that a batch never evicts what it attends to.
         return round_up(lesser(cells, window_of(layer) * (slots / streams_of(layer)) + micro_batch), cell_padding);
@@ -114,7 +115,9 @@ public:
 
     constexpr Bytes index_row_of(const Layer& layer) const {
         if (!layer.indexer) return Bytes{0};
-        if (family.has(Quirk::pooled_index_keys)) return settings.keys.bytes(2 * std::uint64_t{layer.indexer.dim});
+        if (family.has(Quirk::pooled_index_keys)) {
+            return settings.keys.bytes(std::uint64_t{layer.indexer.dim} * (family.has(Quirk::index_gates) ? 3 : 2));
+        }
         // The index is an ordinary cache with one head, so outside MLA it has values too, which nothing reads.
         const Attention& a = layer.attention;
         return settings.keys.bytes(layer.indexer.dim) +
@@ -141,7 +144,7 @@ public:
     constexpr BlockCache cache_of(const Layer& layer) const {
         BlockCache cache;
         cache.state = state_of(layer, slots * state_copies);
-        if (!layer.attention) return cache;
+        if (!layer.attention || layer.has(Trait::uncached)) return cache;
         const Bytes row = row_of(layer);
         const Bytes index_row = index_row_of(layer);
         const Bytes stream = layer.compression == 0

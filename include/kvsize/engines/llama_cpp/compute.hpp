@@ -21,6 +21,10 @@ constexpr Estimate runtime_on(Maker maker) {
     return {32_MiB, maker == Maker::amd ? 256_MiB : 128_MiB, 400_MiB};
 }
 
+constexpr std::uint64_t logits_width(const ModelView& model) {
+    return model.layer(0).has(Trait::uncached) ? 0 : model.vocab;
+}
+
 // What one device does for a context.
 struct Work {
     bool layers = false;
@@ -88,7 +92,7 @@ private:
     static constexpr std::uint64_t micro_batches_in_flight = 4;
 
     constexpr Bytes floats(std::uint64_t each_token) const { return f32.bytes(each_token) * tokens_; }
-    constexpr Bytes logits() const { return f32.bytes(context_.model.vocab) * outputs_; }
+    constexpr Bytes logits() const { return f32.bytes(logits_width(context_.model)) * outputs_; }
 
     constexpr void add(const Layer& layer) {
         // The gate, the up-projection and their product. The experts' outputs reuse the room of the first two if it

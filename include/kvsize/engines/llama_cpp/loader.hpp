@@ -72,7 +72,7 @@ public:
         Work work[max_gpus + 1] = {};
         add_caches(context, work);
         const Settings& settings = context.settings;
-        const std::uint64_t row = std::uint64_t{context.model.vocab} + (settings.embeddings ? context.model.hidden : 0);
+        const std::uint64_t row = logits_width(context.model) + (settings.embeddings ? context.model.hidden : 0);
         host().output += f32.bytes(row) * context.slots;
 
         const ComputeBuffers buffers(context, outputs);
@@ -237,18 +237,21 @@ private:
         const bool shares =
             trunk && (context.family.has(Quirk::fixed_sharing) ||
                       model.any_layer([](const Layer& layer) { return layer.has(Trait::shared_cache); }));
+        const bool encodes = model.layer(0).has(Trait::uncached);
         std::uint32_t owner = on_host;  // of the last layer with a cache of its own
+        bool has_owner = false;         // a draft can share the target's throughout
         for (std::uint32_t block = context.first_block(); block < context.end_block(); ++block) {
             const std::uint32_t home = placement.device_of(block);
             work[home].layers = true;
             const std::uint32_t kind = trunk ? model.kind_of(block) : 0;
             BlockCache cache = kind < remembered ? of_kind[kind] : context.cache_of(model.kind(kind));
-            work[home].attention = work[home].attention || cache.kv != Bytes{0};
+            work[home].attention = work[home].attention || cache.kv != Bytes{0} || encodes;
             if (shares && !context.owns_kv(block, model.layer(block))) {
-                if (home != owner) work[home].borrowed_caches += cache.kv;
+                if (home != owner && has_owner) work[home].borrowed_caches += cache.kv;
                 cache.kv = cache.rotations = Bytes{0};
             } else {
                 owner = home;
+                has_owner = true;
             }
             const std::uint32_t device = context.settings.offload_cache ? home : on_host;
             ledger_.kv += cache.kv;

@@ -68,8 +68,9 @@ public:
 
     static constexpr Bytes part_of(Bytes size, std::uint64_t part, std::uint64_t whole) {
         if (size == too_large) return size;
-        const double rest = static_cast<double>(value_of(size) % whole) * static_cast<double>(part);
-        return Bytes{value_of(size) / whole} * part + Bytes{static_cast<std::uint64_t>(rest) / whole};
+        const double rest =
+            static_cast<double>(value_of(size) % whole) * static_cast<double>(part) / static_cast<double>(whole);
+        return Bytes{value_of(size) / whole} * part + Bytes{static_cast<std::uint64_t>(rest)};
     }
 
     std::uint32_t head;
@@ -119,11 +120,13 @@ constexpr BlockCuts cuts_of(const Context& context, std::uint32_t block, const L
         cuts.mixer = groups(a.kv_heads, a.query_width() / a.kv_heads);
     } else if (a.kind == Attention::Kind::tied_kv) {
         cuts.mixer = {a.output_groups, 1, rotation};
+    } else if (a) {
+        cuts.mixer = {a.query_heads, 2, rotation};
     } else {
         cuts.mixer = groups(layer.recurrent.groups, layer.recurrent.state_dim);
     }
     cuts.mirrored_mixer = layer.recurrent.kind == Recurrent::Kind::short_conv;
-    cuts.mirrored_cache = cuts.mirrored_mixer || a.kind == Attention::Kind::tied_kv;
+    cuts.mirrored_cache = cuts.mirrored_mixer || (a && a.kind != Attention::Kind::heads);
     return cuts;
 }
 

@@ -127,7 +127,7 @@ struct Settings {
     bool unified = true;        // --kv-unified; llama-server turns it off when -np is given
     bool full_windows = false;  // --swa-full; on by default in the C API
     bool flash_attention = true;
-    bool mmap = true;
+    bool mmap = true;           // the weights take as much either way
     bool offload_cache = true;  // not --no-kv-offload
     Precision keys = f16;       // -ctk
     Precision values = f16;     // -ctv

@@ -36,8 +36,11 @@ public:
         model.hyper_streams = number("hyper_connection.count", 0);
         model.hyper_rank = number("hyper_connection.low_rank", 0);
 
+        // Gemma 4's assistant counts all its blocks as draft layers, and they read its target's cache.
+        const bool assistant = same_text(architecture_.name, "gemma4-assistant");
+        if (assistant) model.draft_layers = 0;
         const std::uint32_t depth = blocks_ - model.draft_layers;
-        const std::uint32_t shared = number("attention.shared_kv_layers", 0, 0, depth);
+        const std::uint32_t shared = assistant ? depth : number("attention.shared_kv_layers", 0, 0, depth);
         for (std::uint32_t i = 0; i < depth && !error_; ++i) {
             LayerRun run{1, layer(i)};
             if (i >= depth - shared) run.layer.add(Trait::shared_cache);
@@ -238,8 +241,12 @@ private:
         const bool has_block = width != 0 || architecture_.state != State::without_kv_ffn;
         if (experts > 1 && has_block && i >= number("leading_dense_block_count", 0)) {
             const std::uint32_t own_width = number("expert_feed_forward_length", 0, i);
-            layer.add(
-                moe(Experts{experts}, Active{number("expert_used_count")}, Width{own_width != 0 ? own_width : width}));
+            const std::uint32_t routed = own_width != 0 ? own_width : width;
+            const char* const shared_key = "expert_shared_feed_forward_length";
+            const std::uint32_t shared = metadata_.contains(key(shared_key))
+                                             ? number(shared_key)
+                                             : channels(Heads{number("expert_shared_count", 0)}, HeadDim{routed});
+            layer.add(moe(Experts{experts}, Active{number("expert_used_count")}, Width{routed}, SharedWidth{shared}));
         } else if (width != 0) {
             layer.add(architecture_.state == State::without_kv_ffn ? mlp(Width{width}) : gated_mlp(Width{width}));
         }

@@ -161,6 +161,9 @@ inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("laguna", "laguna").with(Windows::first_of_period, 4),
     gguf_name("beam", "beam").with(Windows::by_array),
     gguf_name("flint", "flint").with(Windows::by_array),
+    // Heads that draft for another model, whatever its family.
+    gguf_name("eagle3", "eagle3"),
+    gguf_name("dflash", "dflash").with(Windows::by_array),
 };
 inline constexpr Maker maker{families, gguf_names};
 
