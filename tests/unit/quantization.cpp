@@ -184,6 +184,20 @@ TEST_CASE("patterns are matched against the family's own module paths") {
     CHECK(experts_of(qwen, R"("model.layers.0.mlp.experts.1.*")") == 3 * plain + 3 * (elements + 8));
 }
 
+TEST_CASE("an encoder's layers and cross-attention have paths of their own") {
+    const auto whisper_without = [](const std::string& names) {
+        return loaded(must(
+            parse_model(R"({"model_type": "whisper", "d_model": 256, "encoder_layers": 3, "decoder_layers": 2,
+            "encoder_attention_heads": 4, "decoder_attention_heads": 4, "encoder_ffn_dim": 256, "decoder_ffn_dim": 256,
+            "quantization_config": )" +
+                        compressed(R"({"num_bits": 8, "type": "float"})", R"(, "ignore": [)" + names + "]") + "}")));
+    };
+    const std::uint64_t all = whisper_without("");
+    CHECK(whisper_without(R"("model.encoder.layers.2.fc1")") == all + (elements - 6));
+    CHECK(whisper_without(R"("re:.*encoder_attn")") == all + 8 * (elements - 6));
+    CHECK(whisper_without(R"("re:model.encoder")") == all + 18 * (elements - 6));
+}
+
 TEST_CASE("compressed-tensors packs the head unless it is listed, and AWQ matches parts of names") {
     CHECK(loaded(declared(compressed(R"({"num_bits": 8, "type": "float"})", R"(, "ignore": [])"))) ==
           with_packed(15, elements + 6));

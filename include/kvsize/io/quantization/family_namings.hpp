@@ -1,259 +1,37 @@
-// What each family calls its modules, where that differs from the defaults.
+// Which naming each family has. One that is not here has the defaults.
 #pragma once
 
 #include <map>
 #include <string_view>
 
-#include "kvsize/io/quantization/module_names.hpp"
+#include "kvsize/io/quantization/mixture_namings.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
-namespace namings {
-
-inline void gpt2(ModuleNames& names) {
-    names.layers = {"transformer.h"};
-    names.embedding = {"transformer.wte"};
-    names.name_attention("attn", "c_attn", "c_proj");
-    names.name_mlp("c_fc", "c_proj");
-}
-
-inline void qwen(ModuleNames& names) {
-    gpt2(names);
-    names.name(Role::mlp_gate, {"w2"});
-    names.name(Role::mlp_up, {"w1"});
-}
-
-inline void exaone(ModuleNames& names) {
-    gpt2(names);
-    names.name_attention("attn.attention", "qkv_proj", "out_proj");
-    names.name(Role::mlp_gate, {"c_fc_0"});
-    names.name(Role::mlp_up, {"c_fc_1"});
-}
-
-inline void gptj(ModuleNames& names) {
-    gpt2(names);
-    names.name_attention("attn", "qkv_proj", "out_proj");
-    names.name_mlp("fc_in", "fc_out");
-}
-
-inline void bloom(ModuleNames& names) {
-    names.layers = {"transformer.h"};
-    names.embedding = {"transformer.word_embeddings"};
-    names.name_attention("self_attention", "query_key_value", "dense");
-    names.name_mlp("dense_h_to_4h", "dense_4h_to_h");
-}
-
-inline void gpt_neox(ModuleNames& names) {
-    bloom(names);
-    names.layers = {"gpt_neox.layers"};
-    names.embedding = {"gpt_neox.embed_in"};
-    names.head = {"embed_out", "lm_head"};
-    names.attention = {"attention"};
-}
-
-inline void chatglm(ModuleNames& names) {
-    bloom(names);
-    names.layers = {"transformer.encoder.layers"};
-    names.embedding = {"transformer.embedding.word_embeddings"};
-    names.head = {"transformer.output_layer"};
-}
-
-inline void mpt(ModuleNames& names) {
-    names.layers = {"transformer.blocks"};
-    names.embedding = {"transformer.wte"};
-    names.name_attention("attn", "Wqkv", "out_proj");
-    names.mlp = {"ffn"};
-}
-
-inline void opt(ModuleNames& names) {
-    names.layers = {"model.decoder.layers"};
-    names.embedding = {"model.decoder.embed_tokens"};
-    names.name(Role::attention_output, {"out_proj"});
-    names.mlp = {""};
-    names.name_mlp("fc1", "fc2");
-}
-
-inline void phi(ModuleNames& names) {
-    names.name(Role::attention_output, {"dense"});
-    names.name_mlp("fc1", "fc2");
-}
-
-inline void starcoder2(ModuleNames& names) { names.name_mlp("c_fc", "c_proj"); }
-
-inline void fused_mlp(ModuleNames& names) { names.name(Role::mlp_up, {"gate_up_proj"}); }
-
-inline void numbered_experts(ModuleNames& names) {
-    names.name(Role::expert_gate, {"w1", "gate_proj", "gate_up_proj"});
-    names.name(Role::expert_up, {"w3", "up_proj", "gate_up_proj"});
-    names.name(Role::expert_down, {"w2", "down_proj"});
-}
-
-inline void mixtral(ModuleNames& names) {
-    numbered_experts(names);
-    names.experts = {"block_sparse_moe.experts", "mlp.experts", "block_sparse_moe.switch_mlp"};
-    names.shared_experts = {"block_sparse_moe.shared_experts", "mlp.shared_experts"};
-    names.name(Role::router, {"block_sparse_moe.gate", "mlp.gate"});
-}
-
-inline void minimax(ModuleNames& names) {
-    mixtral(names);
-    names.recurrent = {"self_attn"};
-    names.name(Role::mlp_up, {"up_proj", "gate_proj", "gate_up_proj"});  // transformers fuses what is saved apart
-    names.name(Role::state_qkv, {"qkv_proj"});
-    names.name(Role::state_gate, {"output_gate"});
-    names.leaves[Role::indexer] = {{"index_q_proj", "indexer.q_proj"}, {"index_k_proj", "indexer.k_proj"}};
-}
-
-inline void kimi_linear(ModuleNames& names) {
-    mixtral(names);
-    names.recurrent = {"self_attn"};
-    names.leaves[Role::state_step] = {{"f_a_proj", "forget_gate.f_a_proj"},
-                                      {"g_a_proj"},
-                                      {"f_b_proj", "forget_gate.f_b_proj"},
-                                      {"g_b_proj"},
-                                      {"b_proj"}};
-    names.name(Role::state_output, {"o_proj"});
-    names.leaves[Role::projection] = {{"block_sparse_moe.routed_expert_down_proj"},
-                                      {"block_sparse_moe.routed_expert_up_proj"}};
-}
-
-inline void feed_forward(ModuleNames& names) {
-    names.mlp = {"feed_forward"};
-    names.experts = {"feed_forward.experts", "feed_forward.switch_mlp"};
-    names.shared_experts = {"feed_forward.shared_expert"};
-    names.name(Role::router, {"feed_forward.router", "feed_forward.gate"});
-}
-
-inline void numbered_feed_forward(ModuleNames& names) {
-    feed_forward(names);
-    numbered_experts(names);
-    names.name(Role::mlp_gate, {"w1"});
-    names.name_mlp("w3", "w2");
-}
-
-inline void lfm2(ModuleNames& names) {
-    numbered_feed_forward(names);
-    names.recurrent = {"conv"};
-    names.name(Role::attention_output, {"out_proj"});
-}
-
-inline void internlm2(ModuleNames& names) {
-    numbered_feed_forward(names);
-    names.embedding = {"model.tok_embeddings"};
-    names.head = {"output"};
-    names.name_attention("attention", "wqkv", "wo");
-}
-
-inline void zamba2(ModuleNames& names) {
-    names.attention = {"shared_transformer.self_attn"};
-    names.recurrent = {"mamba", "mamba_decoder.mamba"};
-    names.mlp = {"shared_transformer.feed_forward"};
-    fused_mlp(names);
-    names.name(Role::projection, {"linear"});
-}
-
-inline void granite_moe(ModuleNames& names) {
-    names.mlp = names.shared_experts = {"shared_mlp"};
-    names.experts = {"block_sparse_moe", "block_sparse_moe.experts", "block_sparse_moe.switch_mlp"};
-    for (const Role role : {Role::mlp_gate, Role::shared_gate, Role::expert_gate})
-        names.name(role, {"input_linear", "gate_proj", "gate_up_proj"});
-    for (const Role role : {Role::mlp_up, Role::shared_up, Role::expert_up})
-        names.name(role, {"input_linear", "up_proj", "gate_up_proj"});
-    for (const Role role : {Role::mlp_down, Role::shared_down, Role::expert_down})
-        names.name(role, {"output_linear", "down_proj"});
-    names.name(Role::router, {"block_sparse_moe.router.layer"});
-}
-
-inline void mamba(ModuleNames& names) {
-    names.layers = {"backbone.layers"};
-    names.embedding = {"backbone.embeddings"};
-    names.recurrent = {"mixer"};
-}
-
-inline void nemotron_h(ModuleNames& names) {
-    // The last is no module's, but old ModelOpt releases wrote it.
-    names.layers = {"backbone.layers", "model.layers", "model.layers.backbone.layers"};
-    names.embedding = {"backbone.embeddings", "model.embeddings"};
-    names.attention = names.recurrent = names.mlp = {"mixer"};
-    names.experts = {"mixer.experts", "mixer.switch_mlp"};
-    names.shared_experts = {"mixer.shared_experts"};
-    names.name(Role::expert_up, {"up_proj", "fc1"});
-    names.name(Role::expert_down, {"down_proj", "fc2"});
-    names.name(Role::router, {"mixer.gate"});
-    names.leaves[Role::projection] = {{"mixer.fc1_latent_proj"}, {"mixer.fc2_latent_proj"}};
-}
-
-inline void one_shared_expert(ModuleNames& names) {
-    names.shared_experts = {"mlp.shared_expert", "mlp.shared_experts"};
-}
-
-inline void qwen3_5(ModuleNames& names) {
-    one_shared_expert(names);
-    names.recurrent = {"linear_attn"};
-    names.name(Role::state_qkv, {"in_proj_qkv", "in_proj_qkvz"});
-    names.name(Role::state_gate, {"in_proj_z", "in_proj_qkvz"});
-    names.leaves[Role::state_step] = {{"in_proj_b", "in_proj_ba"}, {"in_proj_a", "in_proj_ba"}};
-    names.name(Role::indexer, {"indexer.index_qk_proj"});
-    names.leaves[Role::projection] = {{"ple.key_proj"}, {"ple.value_proj"}};
-}
-
-inline void qwen3_next(ModuleNames& names) {
-    qwen3_5(names);
-    for (const Role role : {Role::state_qkv, Role::state_gate}) names.name(role, {"in_proj_qkvz"});
-    names.name(Role::state_step, {"in_proj_ba"});
-}
-
-inline void gemma4(ModuleNames& names) {
-    names.experts = {"experts", "moe.experts", "moe", "experts.switch_glu"};
-    names.name(Role::router, {"router.proj"});
-}
-
-inline void hunyuan(ModuleNames& names) {
-    names.shared_experts = {"mlp.shared_mlp", "mlp.shared_experts"};
-    names.name(Role::router, {"mlp.router.gate", "mlp.gate.wg", "mlp.gate"});
-}
-
-inline void afmoe(ModuleNames& names) { names.name(Role::router, {"mlp.router.gate"}); }
-
-inline void deepseek_v4(ModuleNames& names) {
-    numbered_experts(names);
-    names.layers = {"layers", "model.layers"};
-    names.embedding = {"embed", "model.embed_tokens"};
-    names.head = {"head", "lm_head"};
-    names.attention = {"attn", "self_attn"};
-    names.experts = {"ffn.experts", "mlp.experts", "ffn.switch_mlp"};
-    names.shared_experts = {"ffn.shared_experts", "mlp.shared_experts"};
-    names.name(Role::query_down, {"wq_a", "q_a_proj"});
-    names.name(Role::query_up, {"wq_b", "q_b_proj"});
-    names.name(Role::latent_down, {"wkv", "kv_proj"});
-    names.leaves[Role::attention_output] = {{"wo_a", "o_a_proj"}, {"wo_b", "o_b_proj"}};
-    names.name(Role::indexer, {"indexer.wq_b", "compressor.indexer.q_b_proj"});
-    names.leaves[Role::shared_gate] = names.leaves[Role::expert_gate];
-    names.leaves[Role::shared_up] = names.leaves[Role::expert_up];
-    names.leaves[Role::shared_down] = names.leaves[Role::expert_down];
-    names.name(Role::router, {"ffn.gate", "mlp.gate"});
-}
-
-}  // namespace namings
-
 inline ModuleNames module_names_of(std::string_view family) {
     using namespace namings;
     // clang-format off
     const std::map<std::string_view, void (*)(ModuleNames&)> naming_of = {
-        {"afmoe", afmoe}, {"bamba", feed_forward}, {"bloom", bloom}, {"chatglm", chatglm}, {"codegen", gptj},
+        {"afmoe", afmoe}, {"bailing_moe", bailing}, {"bamba", feed_forward}, {"bart", bart}, {"bert", bert},
+        {"bloom", bloom}, {"camembert", bert}, {"chatglm", chatglm}, {"codegen", gptj}, {"dbrx", dbrx},
         {"deepseek_v4", deepseek_v4}, {"exaone", exaone}, {"falcon", bloom}, {"falcon_h1", feed_forward},
-        {"falcon_mamba", namings::mamba}, {"gemma4", gemma4}, {"glm", fused_mlp}, {"glm4", fused_mlp}, {"gpt2", gpt2},
+        {"falcon_mamba", namings::mamba}, {"gemma4", gemma4}, {"gemma4_unified", gemma4}, {"glm", fused_mlp},
+        {"glm4", fused_mlp}, {"glm4v", fused_mlp}, {"glm5_next", glm5_next}, {"glm_ocr", fused_mlp}, {"gpt2", gpt2},
         {"gpt_bigcode", gpt2}, {"gpt_neox", gpt_neox}, {"gptj", gptj}, {"granitemoe", granite_moe},
-        {"granitemoehybrid", granite_moe}, {"granitemoeshared", granite_moe}, {"hunyuan_v1_moe", hunyuan},
-        {"hy_v3", hunyuan}, {"internlm2", internlm2}, {"jamba", feed_forward}, {"kimi_k3", kimi_linear},
-        {"kimi_linear", kimi_linear}, {"laguna", one_shared_expert}, {"lfm2", lfm2}, {"lfm2_moe", lfm2},
-        {"llama4", feed_forward}, {"mamba", namings::mamba}, {"mamba2", namings::mamba}, {"minimax", minimax},
-        {"minimax_m2", minimax}, {"minimax_m3_vl", minimax}, {"mixtral", mixtral}, {"mpt", mpt},
-        {"nemotron_h", nemotron_h}, {"opt", opt}, {"phi", phi}, {"phi3", fused_mlp}, {"phimoe", mixtral}, {"qwen", qwen},
+        {"granitemoe_swa", granite_moe}, {"granitemoehybrid", granite_moe}, {"granitemoeshared", granite_moe},
+        {"hunyuan_v1_moe", hunyuan}, {"hy_v3", hunyuan}, {"internlm2", internlm2}, {"jamba", feed_forward},
+        {"kimi_k3", kimi_linear}, {"kimi_linear", kimi_linear}, {"laguna", one_shared_expert}, {"lfm2", lfm2},
+        {"lfm2_moe", lfm2}, {"lfm3", lfm2}, {"llama4", feed_forward}, {"mamba", namings::mamba},
+        {"mamba2", namings::mamba}, {"mbart", bart}, {"minimax", minimax}, {"minimax_m2", minimax},
+        {"minimax_m3_vl", minimax}, {"mixtral", mixtral}, {"mllama", mllama}, {"modernbert", modernbert},
+        {"mpt", mpt}, {"nanochat", nanochat}, {"nemotron_h", nemotron_h}, {"opt", opt}, {"param2moe", bailing},
+        {"persimmon", persimmon}, {"phi", phi}, {"phi3", fused_mlp}, {"phimoe", mixtral}, {"qwen", qwen},
         {"qwen2_moe", one_shared_expert}, {"qwen3_5", qwen3_5}, {"qwen3_5_moe", qwen3_5}, {"qwen3_next", qwen3_next},
-        {"qwen4_exp", qwen3_5}, {"starcoder2", starcoder2}, {"whisper", opt}, {"zamba2", zamba2}};
+        {"qwen4", qwen3_5}, {"qwen4_exp", qwen3_5}, {"qwen4_moe", qwen3_5}, {"roberta", bert},
+        {"sarvam_moe", bailing}, {"starcoder2", starcoder2}, {"step3p5", step3p5}, {"t5", t5}, {"whisper", bart},
+        {"xglm", xglm}, {"xlm-roberta", bert}, {"zamba2", zamba2}};
     // clang-format on
     ModuleNames names;
     if (const auto naming = naming_of.find(family); naming != naming_of.end()) naming->second(names);

@@ -86,15 +86,15 @@ private:
     void look_up(std::string_view path, Match match, const Literals& literals, Role role) {
         const bool at_start = match == Match::whole || match == Match::prefix;
         const bool at_end = match == Match::whole || match == Match::suffix;
-        for (const std::size_t length : literals.lengths) {
-            if (length > path.size()) break;
-            const std::size_t last = path.size() - length;
-            for (std::size_t start = at_end ? last : 0; start <= (at_start ? 0 : last); ++start) {
-                const bool is_run =
-                    (start == 0 || path[start - 1] == '.') && (start == last || path[start + length] == '.');
-                if (match == Match::components && !is_run) continue;
+        const bool by_components = match == Match::components;
+        for (std::size_t start = 0; start < (at_start ? 1 : path.size()); ++start) {
+            if (by_components && start != 0 && path[start - 1] != '.') continue;
+            const std::string_view rest = path.substr(start);
+            for (const std::size_t length : literals.lengths) {
+                if (length > rest.size()) break;
+                if (length != rest.size() && (at_end || (by_components && rest[length] != '.'))) continue;
                 steps_.take();
-                const auto found = literals.rules.find(path.substr(start, length));
+                const auto found = literals.rules.find(rest.substr(0, length));
                 if (found == literals.rules.end() || !steps_.take(found->second.size())) continue;
                 for (const std::size_t rule : found->second) note(rule, role);
             }

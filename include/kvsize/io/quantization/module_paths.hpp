@@ -120,8 +120,7 @@ private:
             }
             const std::string newer = contains(name, ".") ? "model.language_model" + bare.substr(name.find('.')) : bare;
             const std::string older = "language_model." + bare;
-            // A pattern that starts at "language_model." is taken to mean the older path, unless the newer one is spelt
-            // out.
+            // "language_model" alone is taken to mean the older path.
             const bool older_first =
                 mentions(older) || (contains(name, ".") && !mentions(newer.substr(6)) && mentions("language_model") &&
                                     !mentions("model.language_model"));
@@ -129,7 +128,9 @@ private:
             const std::string& likeliest = older_first ? older : bare_first ? bare : newer;
             paths.push_back(likeliest);
             for (const std::string& other : {newer, older, bare}) {
-                if (std::find(paths.begin(), paths.end(), other) == paths.end()) paths.push_back(other);
+                const bool is_new = std::find(paths.begin(), paths.end(), other) == paths.end();
+                // Each spelling of the layers multiplies the work, so it has to be in use.
+                if (is_new && (!ends_with(name, "layers") || mentions(other))) paths.push_back(other);
             }
         }
         return paths;

@@ -1,7 +1,7 @@
 // How the families with experts or recurrent layers name their modules.
 #pragma once
 
-#include "kvsize/include/kvsize/io/quantization/dense_namings.hpp"
+#include "kvsize/io/quantization/dense_namings.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -82,12 +82,12 @@ inline void zamba2(ModuleNames& names) {
 inline void granite_moe(ModuleNames& names) {
     names.mlp = names.shared_experts = {"shared_mlp"};
     names.experts = {"block_sparse_moe", "block_sparse_moe.experts", "block_sparse_moe.switch_mlp"};
-    for (const Role role : {Role::mlp_gate, Role::shared_gate, Role::expert_gate})
-        names.name(role, {"input_linear", "gate_proj", "gate_up_proj"});
-    for (const Role role : {Role::mlp_up, Role::shared_up, Role::expert_up})
-        names.name(role, {"input_linear", "up_proj", "gate_up_proj"});
-    for (const Role role : {Role::mlp_down, Role::shared_down, Role::expert_down})
-        names.name(role, {"output_linear", "down_proj"});
+    const Spellings gate = {"input_linear", "gate_proj", "gate_up_proj"};
+    const Spellings up = {"input_linear", "up_proj", "gate_up_proj"};
+    const Spellings down = {"output_linear", "down_proj"};
+    for (const Role role : {Role::mlp_gate, Role::shared_gate, Role::expert_gate}) names.name(role, gate);
+    for (const Role role : {Role::mlp_up, Role::shared_up, Role::expert_up}) names.name(role, up);
+    for (const Role role : {Role::mlp_down, Role::shared_down, Role::expert_down}) names.name(role, down);
     names.name(Role::router, {"block_sparse_moe.router.layer"});
 }
 
@@ -159,6 +159,13 @@ inline void deepseek_v4(ModuleNames& names) {
     names.leaves[Role::shared_up] = names.leaves[Role::expert_up];
     names.leaves[Role::shared_down] = names.leaves[Role::expert_down];
     names.name(Role::router, {"ffn.gate", "mlp.gate"});
+}
+
+inline void glm5_next(ModuleNames& names) {
+    ModuleNames kimi;
+    kimi_linear(kimi);
+    names.recurrent = kimi.recurrent;
+    for (const Role role : {Role::state_step, Role::state_output}) names.leaves[role] = kimi.leaves[role];
 }
 
 inline void bailing(ModuleNames& names) {

@@ -1,7 +1,7 @@
 // How the dense families and the encoders name their modules.
 #pragma once
 
-#include "kvsize/include/kvsize/io/quantization/module_names.hpp"
+#include "kvsize/io/quantization/module_names.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
