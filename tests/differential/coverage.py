@@ -31,7 +31,7 @@ def main() -> None:
     source = "".join(path.read_text() for path in FAMILIES.glob("*.hpp"))
     gguf_names = set(re.findall(r'gguf_(?:name|encoder)\("([^"]+)"', source))
     source = re.sub(r'gguf_\w+\("[^"]+"', "", source)
-    ours = {letters(name) for name in re.findall(r'[(,]\s*"([^"]+)"', source)}  # keys follow a brace instead
+    ours = {letters(name) for name in re.findall(r'[(,=]\s*"([^"]+)"', source)}  # keys follow a brace instead
 
     auto = (options.transformers / "models/auto/modeling_auto.py").read_text()
     table = auto.split("MODEL_FOR_CAUSAL_LM_MAPPING_NAMES = ")[1].split("\n)")[0]

@@ -15,10 +15,11 @@ Json = dict[str, Any]
 # Values by a pattern for the key. They are small, and so off every default.
 SIZES: dict[str, list[Any]] = {
     r"vocab_size(_per_layer_input)?": [1000, 1200],
-    r"(prefix_dense_|dense_|shared_|(moe_)?shared_expert_)?intermediate_size(_mlp)?|ffn_(dim|hidden_size)|n_inner"
-    r"|block_ff_dim|share_expert_dim|d_ff|first_dense_intermediate_size"
+    r"(prefix_dense_|dense_|shared_|(moe_)?shared_expert_)?intermediate_size(_mlp)?|ffn_(dim|hidden_size)"
+    r"|n_inner|block_ff_dim|share_expert_dim|d_ff|first_dense_intermediate_size"
     r"|share_expert_dims|ffn_config.ffn_hidden_size|(en|de)coder_ffn_dim": [320, 448, 600],
-    r"moe_(intermediate|hidden)_size|expert_ffn_hidden_size|o_lora_rank|kv_lora_rank|word_embed_proj_dim": [48, 96, 160],
+    r"moe_(intermediate|hidden)_size|expert_ffn_hidden_size|o_lora_rank|kv_lora_rank"
+    r"|word_embed_proj_dim": [48, 96, 160],
     r"q_lora_rank|moe_latent_size": [96, 160],
     r"qk_(nope|rope)_head_dim|v_head_dim|laurel_rank|adapter_rank|hc_lowrank": [16, 48],
     r"linear_(key_|value_|attn_config.)?head_dim|mamba_head_dim": [16, 48],
@@ -80,7 +81,7 @@ NEEDED: dict[str, Json] = {
     r"nemotron": {"num_key_value_heads": 2},
     r"deepseek_v2|dots1": {"num_experts_per_tok": 2, "n_routed_experts": 8, "n_shared_experts": 1},
     r"qwen4_exp.*": {"indexer_n_heads": 2, "indexer_kv_heads": 1, "indexer_head_dim": 64, "indexer_budget": 16,
-                 "indexer_compress_ratio": 4, "eos_token_id": 1},
+                     "indexer_compress_ratio": 4, "eos_token_id": 1},
     r"flint": {"layer_types": ["full_attention", *["sliding_attention"] * 48]},
     r"lfm3": {"layer_types": ["conv", "sliding_attention", "full_attention"] * 8},
     r"olmo_hybrid": {"linear_num_key_heads": 2, "linear_num_value_heads": 4, "linear_key_head_dim": 32,
@@ -100,6 +101,14 @@ NEEDED_WHEN_SMALL: dict[str, Json] = {
                                                         "mrope_section": [16, 24, 24]}},
     r"gptj|codegen": {"rotary_dim": 16},
     r"deepseek_v4": {"compress_rates": {"compressed_sparse_attention": 4, "heavily_compressed_attention": 128}},
+}
+# Besides full attention and, where a class has a window and is not here, sliding attention.
+LAYER_TYPES = {
+    r"lfm2.*": ["conv"],
+    r"lfm3": ["conv", "sliding_attention"],
+    r"zamba2": ["mamba", "hybrid"],
+    r"nemotron_h": ["mamba", "mlp", "moe"],
+    r"granitemoehybrid|minimax|qwen(3_next|3_5|4).*|kimi.*|bailing.*|glm5.*|olmo_hybrid": ["linear_attention"],
 }
 # The only values of a key that a class takes.
 ONLY: dict[str, dict[str, list[Any]]] = {
@@ -125,9 +134,6 @@ HEADS = {
 }
 
 
-UNTIED = {"tie_word_embeddings": False}
-
-
 def by_pattern(table: dict[str, Any], name: str) -> list[Any]:
     return [value for pattern, value in table.items() if re.fullmatch(pattern, name)]
 
@@ -145,9 +151,7 @@ def shapes(model_type: str, rng: random.Random) -> dict[str, list[Any]]:
         return [rng.choice(choices) for _ in range(depth - 1)] + [choices[-1]]
 
     some = sorted(rng.sample(range(1, depth), 2))
-    kinds = (by_pattern({r"lfm2.*": ["conv"], r"lfm3": ["conv", "sliding_attention"], r"zamba2": ["mamba", "hybrid"], r"nemotron_h": ["mamba", "mlp", "moe"],
-                         r"granitemoehybrid|minimax|qwen(3_next|3_5|4).*|kimi.*|bailing.*|glm5.*|olmo_hybrid": ["linear_attention"]},
-                        model_type) or [["sliding_attention"] if "sliding_window" in declared else []])[0]
+    kinds = (by_pattern(LAYER_TYPES, model_type) or [["sliding_attention"] if "sliding_window" in declared else []])[0]
     full = [] if model_type == "zamba2" else ["full_attention"]
     return {
         r"hidden_size|n_embe?d|d_model": [heads * 64],
@@ -222,7 +226,8 @@ def parts_of(model_type: str) -> dict[str, str]:
 
 def with_defaults(model_type: str) -> Json:
     parts = {part: {"model_type": kind} | needed(NEEDED, kind) for part, kind in parts_of(model_type).items()}
-    return {"model_type": model_type} | (parts or needed(NEEDED, model_type)) | (UNTIED if model_type == "mistral3" else {})
+    config = {"model_type": model_type} | (parts or needed(NEEDED, model_type))
+    return config | ({"tie_word_embeddings": False} if model_type == "mistral3" else {})  # see docs/families.md
 
 
 def language_config(model_type: str, wanted: list[Json], rng: random.Random) -> Json:

@@ -62,8 +62,9 @@ class Recorder:
         for key in answer["keys"]:
             usable = [i for i, label in enumerate(key["labels"])
                       if not label.startswith("any ") and not made_up_configs.DERIVED.fullmatch(label)]
-            if usable and key["paths"][0] != "text_config.tie_word_embeddings":  # the family's own rows guard that
-                self.keys[key["paths"][0]] = key | {part: [key[part][i] for i in usable] for part in ("paths", "labels")}
+            if usable and key["paths"][0] != "text_config.tie_word_embeddings":  # its family's rows guard it
+                spellings = {part: [key[part][i] for i in usable] for part in ("paths", "labels")}
+                self.keys[key["paths"][0]] = key | spellings
         return answer
 
     def unguarded(self) -> set[str]:
@@ -124,7 +125,7 @@ class Recorder:
             gains = [0 if "refused" in answer["facts"] else len(answer["guards"]) for answer in answers]
             if max(gains) > 0:
                 self.record(*candidates[gains.index(max(gains))], small=True)
-        print(f"{self.model_type}: no row guards {sorted(self.unguarded())}. Failures: {set(self.failures)}", flush=True)
+        print(f"{self.model_type}: no row guards {sorted(self.unguarded())}:", set(self.failures), flush=True)
 
 
 def main() -> int:

@@ -28,7 +28,8 @@ class Emit(Case):
     def test_every_family(self):
         rows = map(json.loads, (ROOT / "tests/recorded/transformers.jsonl").read_text().splitlines()[1:])
         # The last row of each type is off its defaults.
-        configs = {(row["config"]["model_type"], *row["config"].get("architectures", [])): row["config"] for row in rows}
+        made_up = (row["config"] for row in rows)
+        configs = {(config["model_type"], *config.get("architectures", [])): config for config in made_up}
         self.check([self.write(f"{i}.json", config) for i, config in enumerate(configs.values())])
 
     def test_the_deepest_model(self):

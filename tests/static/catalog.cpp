@@ -1,4 +1,4 @@
-// Every catalogue model against what transformers 5.17 builds from its config.json.
+// Every catalogue model against what transformers builds from its config.json, less any tower that is not modelled.
 #include <kvsize/kvsize.hpp>
 
 using namespace kvsize;
@@ -76,4 +76,21 @@ static_assert(matches<MiniMaxM2>(              228'689'748'992,     228'689'748'
 static_assert(matches<Phi3Mini4K>(               3'821'079'552,       3'821'079'552,    804'913'152));
 static_assert(matches<Phi4>(                    14'659'507'200,      14'659'507'200,  1'677'721'600));
 static_assert(matches<Granite4HSmall>(          32'207'337'984,      32'207'337'984,    287'037'440));
+static_assert(matches<Qwen2_5_1_5B>(             1'543'714'304,       1'543'714'304,    234'881'024));
+static_assert(matches<Qwen2_5_14B>(             14'770'033'664,      14'770'033'664,  1'610'612'736));
+static_assert(matches<Qwen3_1_7B>(               1'720'574'976,       1'720'574'976,    939'524'096));
+static_assert(matches<Qwen3_4B>(                 4'022'468'096,       4'022'468'096,  1'207'959'552));
+static_assert(matches<Qwen3VL4B>(                4'022'468'096,       4'437'815'808,  1'207'959'552));
+static_assert(matches<Qwen3VL8B>(                8'190'735'360,       8'767'123'696,  1'207'959'552));
+static_assert(matches<Qwen3VL32B>(              32'762'123'264,      33'357'390'064,  2'147'483'648));
+static_assert(matches<Qwen3VL30B_A3B>(          30'532'122'624,      31'070'754'032,    805'306'368));
+static_assert(matches<Qwen3VL235B_A22B>(       235'093'634'560,     235'670'022'896,  1'577'058'304));
+static_assert(matches<Qwen3_6_35B_A3B>(         34'660'610'688,      35'107'181'936,    232'161'280));
+static_assert(matches<Gemma4_12B>(              11'907'350'272,      11'959'730'176,    469'762'048));
+static_assert(matches<Glm4_6VFlash>(             9'400'279'040,      10'292'777'472,    335'544'320));
+static_assert(matches<Glm5_3Flash>(            313'326'799'870,     313'326'799'870,    245'661'696));
+static_assert(matches<Ling3Flash>(             124'414'191'072,     124'414'191'072,    142'041'088));
+static_assert(matches<MuseGlimmer30B>(          27'854'780'928,      27'854'780'928,    190'840'832));
+static_assert(matches<Nemotron3Nano>(           31'577'937'344,      31'577'937'344,     99'414'016));
+static_assert(matches<Nemotron3Super>(         120'668'687'360,     120'668'687'360,    237'338'624));
 // clang-format on

@@ -119,6 +119,15 @@ inline std::vector<ConfigRow> heads() {
         {llama(
              R"({"architectures": ["DFlashDraftModel"], "num_hidden_layers": 2, "dflash_config": {"target_layer_ids": [1, 2, 3, 4, 5]}})"),
          {{"total", 2 * layer + 5 * square + 2 * hidden}, {"generic", 2 * layer_cache}}},
+        // A layer with four norms and a query norm but no keys or values, two projections, and the centroids.
+        {{{"model_type", "gemma4_assistant"},
+          {"backbone_hidden_size", 100},
+          {"use_ordered_embeddings", true},
+          {"num_centroids", 7},
+          {"text_config",
+           llama(
+               R"({"model_type": "gemma4_text", "num_hidden_layers": 1, "global_head_dim": 128, "hidden_size_per_layer_input": 0})")}},
+         {{"total", embedding + hidden + (mlp + 2 * square + 4 * hidden + 128) + 307 * hidden}, {"generic", 0}}},
         {llama(R"({"architectures": ["LlamaForRanking"]})"), {{"text", nullptr}, {"generic", 32 * layer_cache}}},
         {llama(R"({"architectures": ["LlamaForSequenceClassification"], "id2label": {"0": "score"}})"),
          {{"total", llama_total - embedding + hidden}}},
@@ -149,6 +158,12 @@ inline std::vector<ConfigRow> families_with_their_own_code() {
          {{"total", tied - 32 * (2 * hidden * 3072) + 32 * (3072 + 2 * hidden + 28672)},
           {"reach", 700},
           {"context", 9000}}},
+        {llama(R"({"model_type": "minicpmv", "version": 4.0})"), {{"text", llama_total}, {"total", nullptr}}},
+        {llama(R"({"model_type": "minicpmv", "version": 4.5})"), {{"family", "qwen3"}}},
+        {llama(R"({"model_type": "minicpmo", "version": 2.6})"), {{"family", "qwen2"}}},
+        {{{"model_type", "ocr"},
+          {"language_config", llama(R"({"model_type": null, "architectures": ["LlamaForCausalLM"]})")}},
+         {{"text", llama_total}}},
         {{{"model_type", "minimax_m3"}}, {{"family", "minimax_m3_vl"}}},
         {{{"model_type", "gpt-sw3"}}, {{"family", "gpt2"}}},
         {llama(R"({"model_type": "minicpm", "tie_word_embeddings": false})"),

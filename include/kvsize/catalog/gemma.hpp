@@ -9,6 +9,7 @@ namespace family {
 inline constexpr char gemma2[] = "gemma2";
 inline constexpr char gemma3[] = "gemma3";
 inline constexpr char gemma4[] = "gemma4";
+inline constexpr char gemma4_unified[] = "gemma4_unified";
 }  // namespace family
 
 namespace models {
@@ -96,6 +97,13 @@ using Gemma4_31B = Architecture<Hidden{5376}, Vocab{262144}, Tokens{262144},
             With<Trait::sandwich_norms, Trait::qk_norm>>,
         Parameters{30670848}>,
     With<family::gemma4, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm, Trait::scaled_router>>;
+
+using Gemma4_12B = Architecture<Hidden{3840}, Vocab{262144}, Tokens{262144},
+    Repeat<8,
+        Layers<5, Gqa<QueryHeads{16}, KvHeads{8}, HeadDim{256}>, SlidingWindow<Tokens{1024}>, GatedMlp<Width{15360}>>,
+        Layers<1, Mqa<QueryHeads{16}, HeadDim{512}>, GatedMlp<Width{15360}>, With<Trait::keys_as_values>>>,
+    VisionTower<Hidden{3840}, Layers<1, With<Trait::weightless_norms>>, Parameters{52379904}>,  // it has no blocks
+    With<family::gemma4_unified, Trait::tied_embeddings, Trait::sandwich_norms, Trait::qk_norm>>;
 // clang-format on
 
 }  // namespace models

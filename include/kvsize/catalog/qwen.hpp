@@ -152,6 +152,28 @@ using Qwen3_8_27B = Architecture<Hidden{5120}, Vocab{248320}, Tokens{262144},
             With<Trait::norm_bias, Trait::qkv_bias, Trait::output_bias, Trait::mlp_bias>>,
         Parameters{49263488}>,
     With<family::qwen3_5, Trait::qk_norm, Trait::gated_query, Trait::float32_state, Trait::bare_drafts, DraftLayers{1}>>;
+
+using Qwen2_5_1_5B = Architecture<Hidden{1536}, Vocab{151936}, Tokens{32768},
+    Layers<28, Gqa<QueryHeads{12}, KvHeads{2}, HeadDim{128}>, GatedMlp<Width{8960}>>,
+    With<family::qwen2, Trait::tied_embeddings, Trait::qkv_bias>>;
+
+using Qwen2_5_14B = Architecture<Hidden{5120}, Vocab{152064}, Tokens{32768},
+    Layers<48, Gqa<QueryHeads{40}, KvHeads{8}, HeadDim{128}>, GatedMlp<Width{13824}>>,
+    With<family::qwen2, Trait::qkv_bias>>;
+
+using Qwen3_1_7B = Architecture<Hidden{2048}, Vocab{151936}, Tokens{40960},
+    Layers<28, Gqa<QueryHeads{16}, KvHeads{8}, HeadDim{128}>, GatedMlp<Width{6144}>>,
+    With<family::qwen3, Trait::tied_embeddings, Trait::qk_norm>>;
+
+using Qwen3_4B = Architecture<Hidden{2560}, Vocab{151936}, Tokens{40960},
+    Layers<36, Gqa<QueryHeads{32}, KvHeads{8}, HeadDim{128}>, GatedMlp<Width{9728}>>,
+    With<family::qwen3, Trait::tied_embeddings, Trait::qk_norm>>;
+
+// These have the shapes of earlier models.
+using Qwen2_5Coder7B = Qwen2_5_7B;
+using Qwen2_5Coder14B = Qwen2_5_14B;
+using Qwen2_5Coder32B = Qwen2_5_32B;
+using Qwen3_6_35B_A3B = Qwen3_5_35B_A3B;
 // clang-format on
 
 }  // namespace models

@@ -52,7 +52,8 @@ public:
             if (asked != own) return read_as(*asked);
         }
         if (own != nullptr) return read_by(*own);
-        if (const Family* const by_class = levels_.nested() ? nullptr : family_of_class(class_name(top_))) {
+        Settings text(*levels_.text, log_, "any", levels_.text_scope);
+        if (const Family* const by_class = family_of_class(class_name(text))) {
             return read_by(without_default_sizes(*by_class));
         }
         if (name.empty()) return LoadError{"there is no model_type; is this a model's config.json?"};

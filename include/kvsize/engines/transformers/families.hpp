@@ -17,15 +17,15 @@ inline constexpr const char* families[] = {
     "glm_moe_dsa", "glm_ocr", "gpt2", "gpt_bigcode", "gpt_neox", "gpt_oss", "gptj", "granite", "granite_swa",
     "granitemoe", "granitemoe_swa", "granitemoehybrid", "granitemoeshared", "helium", "hunyuan_v1_dense",
     "hunyuan_v1_moe", "hy_v3", "hy_v4", "hyperclovax", "internlm3", "iquestcoder", "jais2", "jamba", "kimi_k2",
-    "kimi_linear", "kolibri1", "laguna", "lfm2", "lfm2_moe", "lfm3", "llama", "llama4", "longcat_flash", "mamba",
-    "mamba2", "mbart", "mellum", "mimo_v2_flash", "minicpm3", "minicpm5_moe", "minimax", "minimax_m2",
+    "kimi_linear", "kolibri1", "laguna", "lfm2", "lfm2_moe", "lfm3", "llama", "llama4", "longcat_flash", "m2m_100",
+    "mamba", "mamba2", "mbart", "mellum", "mimo_v2_flash", "minicpm3", "minicpm5_moe", "minimax", "minimax_m2",
     "minimax_m3_vl", "ministral", "ministral3", "mistral", "mistral4", "mixtral", "mllama", "modernbert", "mpt",
     "muse_glimmer", "muse_spark", "nanochat", "nemotron", "nemotron_h", "olmo", "olmo2", "olmo3", "olmo_hybrid",
-    "olmoe", "opt", "paddleocr_vl", "param2moe", "persimmon", "phi", "phi3", "phimoe", "qwen2", "qwen2_5_omni",
-    "qwen2_5_vl", "qwen2_moe", "qwen2_vl", "qwen3", "qwen3_5", "qwen3_5_moe", "qwen3_moe", "qwen3_next",
-    "qwen3_omni_moe", "qwen3_vl", "qwen3_vl_moe", "qwen4", "qwen4_exp", "qwen4_moe", "roberta", "sarvam_mla",
-    "sarvam_moe", "seed_oss", "smollm3", "solar_open", "stablelm", "starcoder2", "step3p5", "t5", "vaultgemma",
-    "whisper", "xglm", "xlm-roberta", "youtu", "zamba2"};
+    "olmoe", "opt", "paddleocr_vl", "param2moe", "pegasus", "persimmon", "phi", "phi3", "phimoe", "qwen2",
+    "qwen2_5_omni", "qwen2_5_vl", "qwen2_moe", "qwen2_vl", "qwen3", "qwen3_5", "qwen3_5_moe", "qwen3_moe",
+    "qwen3_next", "qwen3_omni_moe", "qwen3_vl", "qwen3_vl_moe", "qwen4", "qwen4_exp", "qwen4_moe", "roberta",
+    "sarvam_mla", "sarvam_moe", "seed_oss", "smollm3", "solar_open", "stablelm", "starcoder2", "step3p5", "t5",
+    "vaultgemma", "whisper", "xglm", "xlm-roberta", "youtu", "zamba2"};
 // clang-format on
 
 // All of them cache a mechanism in the same way, so a model that names no family needs none.

@@ -27,6 +27,11 @@ inline const Family* family_of_class(std::string_view name) {
 // Some wrappers take any language model. The others build their own, whatever text_config calls itself.
 inline std::string_view text_model_type(const ConfigLevels& levels, const Wrapper* wrapper) {
     const std::string_view inner = levels.nested() ? text_of(member(*levels.text, "model_type")) : "";
+    if (wrapper != nullptr && wrapper->text_family_of != nullptr) {
+        const Json& version = member(*levels.wrapper, "version");
+        if (const char* name = version.is_number() ? wrapper->text_family_of(version.get<double>()) : nullptr)
+            return name;
+    }
     if (wrapper != nullptr && (inner.empty() || !wrapper->takes_any_parts)) return wrapper->text_family;
     return inner.empty() ? text_of(member(*levels.wrapper, "model_type")) : inner;
 }

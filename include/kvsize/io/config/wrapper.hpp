@@ -70,8 +70,9 @@ enum class Tying : std::uint8_t {
 };
 
 struct Wrapper {
-    const char* name = "";         // the model_type
-    const char* text_family = "";  // where text_config names none
+    const char* name = "";                                    // the model_type
+    const char* text_family = "";                             // where text_config names none
+    const char* (*text_family_of)(double version) = nullptr;  // in its place, where the file's `version` tells
     Tying tying = Tying::unusual;
     bool takes_any_parts = false;  // it builds whichever language model and encoder its configs name
     VisionEncoder encoder;

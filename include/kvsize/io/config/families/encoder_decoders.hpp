@@ -1,4 +1,4 @@
-// Models that attend to an encoded source: OpenAI's Whisper, Google's T5 and Meta's BART.
+// Models that attend to an encoded source: OpenAI's Whisper, Google's T5 and Pegasus, and Meta's BART and M2M-100.
 #pragma once
 
 #include "kvsize/io/config/maker.hpp"
@@ -95,7 +95,20 @@ constexpr Family t5() {
     return f;
 }
 
-inline constexpr Family families[] = {whisper(), bart(), mbart(), t5()};
+constexpr Family pegasus() {
+    return translator(
+        decoder("pegasus", Vocab{50265}, Hidden{1024}, Width{4096}, Depth{12}, QueryHeads{16}, Tokens{1024}),
+        bart_encoder);
+}
+
+// Its positions are sinusoids that it does not save. NLLB is this.
+constexpr Family m2m_100() {
+    Family f = like(pegasus(), "m2m_100", Vocab{128112});
+    f.extras.learned_positions = false;
+    return f;
+}
+
+inline constexpr Family families[] = {whisper(), bart(), mbart(), t5(), pegasus(), m2m_100()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_encoder("t5encoder", "t5"),
 };

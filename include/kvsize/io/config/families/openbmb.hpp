@@ -1,6 +1,8 @@
 // OpenBMB: MiniCPM.
 #pragma once
 
+#include <cmath>
+
 #include "kvsize/io/config/families/deepseek.hpp"
 #include "kvsize/io/config/families/meta.hpp"
 #include "kvsize/io/config/maker.hpp"
@@ -35,12 +37,34 @@ constexpr Family minicpm5_moe() {
                              deepseek::first_dense_layers(1));
 }
 
+// MiniCPM-V and MiniCPM-o keep their language model's keys at the top. The versions are those that vLLM runs.
+inline const char* language_model_of(double version) {
+    switch (std::lround(version * 10)) {
+        case 20: return "minicpm";
+        case 25:
+        case 40: return "llama";
+        case 26: return "qwen2";
+        case 45: return "qwen3";
+        default: return nullptr;
+    }
+}
+
+constexpr Wrapper versioned(const char* name) {
+    Wrapper w = wrapper(name, name).with(Tying::by_text);
+    w.text_family_of = language_model_of;
+    return w;
+}
+
 inline constexpr Family families[] = {minicpm3(), minicpm(), minicpm5_moe()};
 inline constexpr GgufArchitecture gguf_names[] = {
     gguf_name("minicpm3", "minicpm3"),
     gguf_name("minicpm", "minicpm"),
 };
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Wrapper wrappers[] = {
+    versioned("minicpmv"),
+    versioned("minicpmo"),
+};
+inline constexpr Maker maker{families, gguf_names, wrappers};
 
 }  // namespace detail::makers::openbmb
 }  // namespace v0_2
