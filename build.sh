@@ -20,7 +20,7 @@ install() {
 build() {
     preset=$1
     shift
-    install g++ cmake make nlohmann-json3-dev libcli11-dev libfmt-dev "$@"
+    install g++ cmake make nlohmann-json3-dev libcli11-dev libfmt-dev libyaml-dev "$@"
     [ -f "$root/build/$preset/compile_commands.json" ] || echo "Building in build/$preset"
     (cd "$root" && cmake --preset "$preset" && cmake --build --preset "$preset" -j "$jobs") >/dev/null
 } >&2

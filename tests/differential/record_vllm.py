@@ -40,8 +40,8 @@ def in_a_process(work: Callable[[], Any]) -> Any:
 
 def reason_in(trace: str) -> str:
     """The message of the last exception in a traceback. One that is no refusal means that a stand-in is missing."""
-    refusals = re.findall(r"^(?:ValueError|AssertionError|NotImplementedError|  Value error|  Assertion failed)"
-                          r"\b[:,]? ?(.*)", trace, re.MULTILINE)
+    refusals = re.findall(r"^(?:ValueError|AssertionError|NotImplementedError|ZeroDivisionError|  Value error"
+                          r"|  Assertion failed)\b[:,]? ?(.*)", trace, re.MULTILINE)
     return (refusals[-1] or "an assertion")[:90] if refusals else f"{HARNESS_FAILED}: {trace[-600:]}"
 
 
@@ -68,7 +68,7 @@ def record_card(card: str, only: str) -> list[Json]:
     rows = []
     for line in lines_for(card):
         if re.search(only, " ".join([card, line.model, *line.flags])):
-            question = {"gpu": card, "model": line.model, "flags": line.flags}
+            question: Json = {"gpu": card, "model": line.model, "flags": line.flags}
             question.update({"environment": line.environment} if line.environment else {})
             rows.append({**question, **in_a_process(functools.partial(answer, engine, line, bool(only)))})
     return rows

@@ -122,10 +122,10 @@ def distinct_bytes(tensors: Iterable[Any]) -> int:
 
 
 class SimulatedWorker(Worker):  # type: ignore[misc]
-    def start(self, stage: int) -> None:
+    def start(self) -> None:
         current_platform.check_if_supports_dtype(self.model_config.dtype)
         self.device = self.device_config.device = torch.device("meta")
-        join_process_groups(self.vllm_config, stage)
+        join_process_groups(self.vllm_config, stage=self.rank)
         self._init_workspace_and_model_runner()
         self.model_runner.load_model()
         current_platform.update_block_size_for_backend(self.vllm_config)
@@ -163,7 +163,7 @@ def serve_calls(config: Any, stage: int, engine: Connection) -> None:
         while True:
             method, args = engine.recv()
             try:
-                engine.send(worker.start(stage) if method == "start" else getattr(worker, method)(*args))
+                engine.send(getattr(worker, method)(*args))
             except Exception:
                 engine.send(WorkerError(traceback.format_exc()))
 

@@ -64,7 +64,8 @@ def feature_lines(chance: random.Random) -> Iterator[Line]:
         yield Line(model, ["-dp", chance.choice(["2", "4"]), "-tp", chance.choice(["1", "2"])])
         yield Line(model, ["-dp", chance.choice(["2", "3"]), "-tp", "2", "-ep"])
     for model in WITH_ADAPTERS:
-        yield Line(model, ["--enable-lora", "--max-loras", "6", "--max-lora-rank", chance.choice(["32", "128"])] + split())
+        rank = chance.choice(["32", "128"])
+        yield Line(model, ["--enable-lora", "--max-loras", "6", "--max-lora-rank", rank] + split())
     for model in WITH_HEADS:
         yield Line(model, speculation("eagle3", 3, model="eagle3") + split())
     for model in WITH_PLAIN_HEADS:

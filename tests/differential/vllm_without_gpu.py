@@ -40,7 +40,8 @@ CARDS = {
 
 KERNEL_PACKAGES = ("triton", "flashinfer", "flashinfer_cubin", "deep_gemm", "cutlass", "cuda", "quack", "tilelang",
                    "tokenspeed_mla", "tvm_ffi", "numba", "vllm._C", "vllm._C_stable_libtorch", "vllm._flashmla_C",
-                   "vllm._moe_C_stable_libtorch", "vllm._flashmla_extension_C", "vllm._flashkda_C", "vllm._deepselect_C",
+                   "vllm._moe_C_stable_libtorch", "vllm._flashmla_extension_C", "vllm._flashkda_C",
+                   "vllm._deepselect_C",
                    "vllm.vllm_flash_attn._vllm_fa2_C", "vllm.vllm_flash_attn._vllm_fa3_C", "vllm.vllm_flash_attn.cute",
                    "vllm.vllm_flash_attn.layers", "vllm.vllm_flash_attn.ops", "vllm.third_party.deep_gemm",
                    "vllm.third_party.flashmla.flash_mla_interface", "vllm.third_party.fmha_sm100")
@@ -237,7 +238,7 @@ def simulate(card: Card) -> None:
           get_open_port=returning(29500), get_open_ports_list=lambda count=5: list(range(29500, 29500 + count)))
     patch("vllm.utils.platform_utils", is_uva_available=returning(True))
     patch("vllm.utils.flashinfer", has_nvidia_artifactory=returning(True),
-          has_flashinfer_sparse_mla_sm120_config=returning(True))
+          has_flashinfer_sparse_mla_sm120_config=returning(True), has_flashinfer_msa_per_token_topk=returning(True))
     patch("vllm.vllm_flash_attn.flash_attn_interface", FA4_AVAILABLE=True)
 
 

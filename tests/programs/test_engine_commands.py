@@ -86,7 +86,8 @@ class Vllm(Case):
         self.assertEqual(longest["model"]["context"], 8192 - 64)  # one block is never lent
 
     def test_what_is_not_modelled_is_refused_by_name(self):
-        self.refused("vllm phi-4 --offload-group-size 4 --use-replayssm --new 1", "--offload-group-size, --use-replayssm")
+        self.refused("vllm phi-4 --offload-group-size 4 --use-replayssm --new 1",
+                     "--offload-group-size, --use-replayssm")
         self.refused("vllm phi-4 -sc.kv_cache_dtype fp8", "--speculative-config.kv_cache_dtype")
         self.refused("vllm phi-4 -sc [1]", "not a JSON object")
         self.refused("vllm phi-4 -sc.method eagle3 -sc.num_speculative_tokens 3", "needs a draft")
@@ -94,12 +95,27 @@ class Vllm(Case):
     def test_every_spelling_of_a_flag_means_the_same(self):
         line = "vllm qwen3.5-9b --gpu rtx-5090 --max-model-len 8K "
         plain = self.answer(line + """--speculative-config '{"method": "mtp", "num_speculative_tokens": 2}' """
-                            """--disable-prefix-caching --limit-mm-per-prompt '{"image": 0, "video": 0}' --enforce-eager""")
-        for spelling in ("--speculative_config.method=qwen3_5_mtp -sc.num_speculative_tokens 2 --no-enable-prefix-caching "
-                         "--limit-mm-per-prompt image=0,video=0 -O0",
+                            """--limit-mm-per-prompt '{"image": 0, "video": 0}' """
+                            "--disable-prefix-caching --enforce-eager")
+        for spelling in ("--speculative_config.method=qwen3_5_mtp -sc.num_speculative_tokens 2 "
+                         "--no-enable-prefix-caching --limit-mm-per-prompt image=0,video=0 -O0",
                          "--spec-method mtp --spec-tok 2 --no_enable_prefix_caching --language-model-only "
                          "-cc.cudagraph_mode=NONE"):
             self.assertEqual(self.answer(line + spelling)["devices"], plain["devices"])
+
+    def test_a_config_file_holds_flags_that_the_line_overrides(self):
+        (self.folder / "serve.yaml").write_text(
+            "\ufeff# a comment\r\nmodel: qwen3.5-9b\r\nmax_model_len: 4096\nenable-prefix-caching: false\n"
+            "disable-log-stats: no\nenforce-eager: True\nserved-model-name: [a, b]\nspeculative-config:\n"
+            "  method: mtp\n  num_speculative_tokens: 2\n", encoding="utf-8")
+        flags = "--disable-prefix-caching --enforce-eager --spec-method mtp --spec-tokens 2 --gpu h100"
+        for model, named in ("qwen3.5-9b", ""), ("qwen3.5-27b", "qwen3.5-27b"):
+            from_file = self.answer(f"vllm serve {named} --max-model-len 8K --config serve.yaml --gpu h100")
+            self.assertEqual(from_file["engine"], self.answer(f"vllm {model} --max-model-len 8K {flags}")["engine"])
+        for text, message in ("a: [", "not YAML"), ("a: &a [*a]", "32 levels"), ("- 1", "does not map"):
+            (self.folder / "bad.yaml").write_text(text)
+            self.refused("vllm phi-4 --config bad.yaml", message)
+        self.refused("vllm phi-4 --config missing.yaml", "not a file")
 
     def test_the_report_names_the_variables_that_it_used(self):
         line = "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 VLLM_USE_V1=1 vllm serve qwen3-0.6b --max-model-len 64K --gpu l4"
@@ -132,6 +148,12 @@ class Vllm(Case):
         self.kvsize(f"{line} --rope-scaling '{yarn.replace('yarn', 'dynamic')}'")
         self.kvsize(f"{line} --hf-overrides '{{\"rope_parameters\": {yarn}, \"max_position_embeddings\": 131072}}'")
         self.refused(line + """ --hf-overrides '{"num_hidden_layers": 2}'""", "num_hidden_layers")
+
+    def test_an_encoder_has_no_pool(self):
+        self.write("config.json", {"model_type": "bert", "architectures": ["BertModel"]})
+        answer = self.answer("vllm config.json --gpu t4")
+        self.assertEqual((answer["capacity"]["fits"], answer["cache"]["bytes"]), (True, 0))
+        self.kvsize("vllm config.json --gpu t4 --gpu-memory-utilization 0.01", status=1)
 
     def test_gemma_refuses_float16(self):
         self.assertFalse(self.answer("vllm gemma-3-1b --dtype half", status=1)["engine"]["starts"])

@@ -52,7 +52,7 @@ void check_weights(const Json& stages, const Json& devices) {
 
 TEST_CASE("vLLM: recorded starts") {
     const std::vector<Json> rows = rows_of("starts.jsonl");
-    CHECK_FALSE(rows.empty());
+    CHECK(rows.size() >= 300);
     for (const Json& row : rows) {
         INFO(row.dump());
         const calculator::Reply reply = run(line_of(row));

@@ -7,7 +7,7 @@ add_library(kvsize_calculator_library STATIC
   commands/compare.cpp commands/compare_engines.cpp commands/emit.cpp commands/list.cpp commands/shortlist.cpp
   engines/command.cpp engines/generic.cpp engines/llama_cpp.cpp engines/llama_cpp_line.cpp engines/transformers.cpp engines/vllm.cpp
   engines/vllm_json.cpp engines/vllm_table.cpp
-  flags/advice.cpp flags/parse.cpp flags/values.cpp
+  flags/advice.cpp flags/config_file.cpp flags/parse.cpp flags/values.cpp
   hub/address.cpp hub/find.cpp hub/local_stores.cpp hub/quantizations.cpp
   report/chart.cpp report/explain.cpp report/headline.cpp report/json.cpp report/page.cpp report/report.cpp)
 target_include_directories(kvsize_calculator_library PUBLIC .)
@@ -17,9 +17,10 @@ target_link_libraries(kvsize_calculator_library PUBLIC kvsize::io PRIVATE CLI11:
 add_library(kvsize_hub OBJECT hub/file_start.cpp hub/network.cpp hub/repository.cpp hub/saved.cpp hub/session.cpp)
 target_link_libraries(kvsize_hub PRIVATE kvsize_calculator_library fmt::fmt-header-only kvsize_warnings)
 
-add_executable(kvsize_calculator main.cpp hub/curl.cpp)
+kvsize_require_libyaml()
+add_executable(kvsize_calculator main.cpp hub/curl.cpp yaml.cpp)
 target_link_libraries(kvsize_calculator PRIVATE
-  kvsize_hub kvsize_calculator_library fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS} kvsize_warnings)
+  kvsize_hub kvsize_calculator_library yaml fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS} kvsize_warnings)
 set_target_properties(kvsize_calculator PROPERTIES OUTPUT_NAME kvsize RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Loading libstdc++ would take longer than answering does, and would tie the program to this machine's version.

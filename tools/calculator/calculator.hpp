@@ -35,6 +35,7 @@ struct Host {
     std::function<std::optional<std::string>(const char* command)> output_of = nullptr;
     std::function<std::unique_ptr<RemoteFiles>(const Address&, const Host&)> connect = nullptr;  // the network
     std::function<void(const std::string& line)> show_progress = nullptr;  // from any thread; an empty line clears it
+    std::function<std::string(const std::string& path)> yaml_as_json = nullptr;  // for --config
     // A model to use in place of what a MODEL argument names, or null.
     std::function<const kvsize::ModelFile*(const std::string& argument)> stand_in = nullptr;
 

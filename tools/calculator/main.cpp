@@ -8,6 +8,7 @@
 #include "calculator.hpp"
 #include "hub/network.hpp"
 #include "threads.hpp"
+#include "yaml.hpp"
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -58,6 +59,7 @@ calculator::Host this_machine() {
     host.connect = calculator::connect;
     if (isatty(fileno(stderr)) != 0 && variable("TERM") != "dumb") host.show_progress = show_progress;
     host.output_of = output_of;
+    host.yaml_as_json = calculator::yaml_as_json;
     return host;
 }
 

@@ -2,6 +2,7 @@
 #include "engines/vllm.hpp"
 
 #include "commands.hpp"
+#include "flags/config_file.hpp"
 
 namespace calculator {
 namespace {
@@ -115,7 +116,7 @@ void Vllm::describe(Report& report, const Subject& subject, const Answer<Engine>
          "Add --gpu for the size of the pool. The defaults are an H100's.");
     note(a.decoding_at_once > a.max_num_seqs,
          fmt::format("--max-num-seqs admits only {} at a time.", counted(a.max_num_seqs, "sequence")));
-    note(static_cast<double>(value_of(a.decoding_at_once)) > a.max_concurrency + 1,
+    note(a.num_blocks != 0 && static_cast<double>(value_of(a.decoding_at_once)) > a.max_concurrency + 1,
          "The logged concurrency is a worst case during prefill; a sequence holds fewer blocks as it decodes.");
     note(settings.data_parallel > 1, "vLLM's figures are those of one data-parallel rank, as it logs them.");
     note(!subject.target.cache.empty() && settings.kv_type == vllm::KvType::model_dtype,
@@ -124,6 +125,6 @@ void Vllm::describe(Report& report, const Subject& subject, const Answer<Engine>
          "This release loads weights in this format only through a plugin.");
 }
 
-Reply run_vllm(const Words& words, const Host& host) { return run_engine<Vllm>(words, host); }
+Reply run_vllm(const Words& words, const Host& host) { return run_engine<Vllm>(with_config_file(words, host), host); }
 
 }  // namespace calculator

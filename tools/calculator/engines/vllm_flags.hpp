@@ -118,7 +118,8 @@ inline constexpr std::string_view lists[] = {
 
 // Nor have these, which earlier releases took.
 inline constexpr std::string_view dropped_switches[] = {
-    "--enable-reasoning", "--use-v2-block-manager", "--disable-frontend-multiprocessing", "--calculate-kv-scales",
+    "--enable-reasoning", "--disable-reasoning",
+    "--use-v2-block-manager", "--disable-frontend-multiprocessing", "--calculate-kv-scales",
     "--no-calculate-kv-scales", "--disable-mm-preprocessor-cache", "--disable-cascade-attn", "--enable-cascade-attn",
     "--disable-async-output-proc", "--worker-use-ray", "--engine-use-ray", "--multi-step-stream-outputs",
     "--guided-decoding-disable-fallback", "--guided-decoding-disable-any-whitespace",
@@ -137,7 +138,7 @@ inline constexpr std::string_view refused_switches[] = {
     "--enable-lora-embedding-modules", "--enable-mixed-moe-lora-format", "--enable-moe-shared-loras"};
 
 inline constexpr std::string_view refused_options[] = {
-    "--config", "--quantization-config", "--model-class-overrides", "--offload-group-size", "--mm-ipc-gpu-memory-gb",
+    "--quantization-config", "--model-class-overrides", "--offload-group-size", "--mm-ipc-gpu-memory-gb",
     "--diffusion-config", "--engram-config", "--model-share-config"};
 
 inline constexpr std::string_view refused_lists[] = {

@@ -36,12 +36,6 @@ Binding cache_type(KvType& setting) {
                          {"nvfp4_4over6", KvType::nvfp4}});
 }
 
-Binding state_type(Precision& setting) {
-    return bind::choice(
-        setting, "TYPE",
-        {{"auto", {}}, {"float32", f32}, {"float16", f16}, {"bfloat16", bf16}, {"int8", int8}, {"fp8", fp8}});
-}
-
 Binding gibibytes(Bytes& setting) {
     return {Arity::one, "GIB", [&setting](const Value& value) {
                 const double size = value.real();
@@ -164,7 +158,7 @@ std::vector<Flag> cache_flags(Settings& s) {
          bind::sets(s.prefix_caching, PrefixCaching::on)},
         {{"--disable-prefix-caching"}, "keep none", bind::sets(s.prefix_caching, PrefixCaching::off)},
         {{"--mamba-cache-dtype"}, "the type of the convolution and the state", bind::dtype(s.mamba_cache_dtype)},
-        {{"--mamba-ssm-cache-dtype"}, "the type of the state alone", state_type(s.mamba_ssm_cache_dtype)},
+        {{"--mamba-ssm-cache-dtype"}, "the type of the state alone", bind::dtype(s.mamba_ssm_cache_dtype)},
         {{"--disable-hybrid-kv-cache-manager"}, "bill windows as full attention", bind::sets(s.hybrid_manager, false)},
         {{"--enable-hybrid-kv-cache-manager"}, "bill windows by their size", bind::sets(s.hybrid_manager)},
         {{"--disable-sliding-window"}, "cut the context to the window", bind::sets(s.disable_sliding_window)},
@@ -268,7 +262,7 @@ Syntax Vllm::syntax() {
     using Bearing = OtherFlags::Bearing;
     Syntax syntax{"kvsize vllm MODEL",
                   "What vLLM's start-up log will say. Paste a `vllm serve` line, and add --gpu. In vLLM's flags, k is "
-                  "1000 and K is 1024.",
+                  "1000 and K is 1024. --config FILE reads flags from YAML.",
                   std::move(flags),
                   "Examples:\n"
                   "  kvsize vllm llama-3.1-70b -tp 4 --max-model-len 32K --gpu h100\n"

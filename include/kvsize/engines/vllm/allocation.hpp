@@ -193,7 +193,12 @@ constexpr Result<Allocation> allocate_loaded(const Server& server) {
 
     const bool has_card = settings.card_memory() != Bytes{0};
     result.has_budget = settings.states_cache_size() || (has_card && server.target.weights != nullptr);
-    if (result.has_budget) result.refusal = fill_pool(result, server, groups);
+    if (result.has_budget && groups.empty()) {  // an encoder, which has no cache
+        result.max_len_that_fits = result.max_model_len;
+        result.decoding_at_once = result.max_num_seqs;
+    } else if (result.has_budget) {
+        result.refusal = fill_pool(result, server, groups);
+    }
     if (budget->refusal != nullptr) result.refusal = budget->refusal;
     if (const char* reason = refuse_settings(server)) result.refusal = reason;
 

@@ -29,7 +29,7 @@ public:
         }
         const bool packs = server.has.compressed || (server.has.sparse_heads && server.has.state);
         fill_buckets(settled(as_asked));
-        known = size_ != 0 && !as_asked.overflows && !(packs && as_full_);
+        known = !as_asked.overflows && !(packs && as_full_);
         if (size_ <= 1) return;
         if (packs) {
             deal_packed(as_asked);
@@ -45,6 +45,7 @@ public:
 
     constexpr const Bucket* begin() const { return buckets_; }
     constexpr const Bucket* end() const { return buckets_ + size_; }
+    constexpr bool empty() const { return size_ == 0; }
     constexpr bool single() const { return size_ == 1; }
     constexpr std::uint64_t block() const { return pages_.block(); }
 

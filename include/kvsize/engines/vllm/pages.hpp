@@ -220,8 +220,7 @@ private:
         if (!settings_.mamba_ssm_cache_dtype.empty() && r.kind != Recurrent::Kind::lightning) {
             state = settings_.mamba_ssm_cache_dtype;
         }
-        const Bytes scales = state.block_bytes == 1 ? f32.bytes(r.width) : Bytes{0};
-        return conv_precision().bytes(r.conv_history() + drafted) + state.bytes(r.state_elements()) + scales;
+        return conv_precision().bytes(r.conv_history() + drafted) + state.bytes(r.state_elements());
     }
 
     constexpr Bytes ngram_bytes(const Layer& layer) const {

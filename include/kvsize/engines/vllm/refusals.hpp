@@ -14,10 +14,12 @@ constexpr const char* refuse_card(const Server& server) {
     if (gpu.nvidia_below(75)) return "this release is built for CUDA 13, which needs compute capability 7.5";
     if (server.dtype == bf16 && gpu.nvidia_below(80)) return "bfloat16 needs compute capability 8.0";
     const WeightFormat& format = server.target.format;
-    if ((packed_as(format, packings::mxfp4) || packed_as(format, packings::mxfp8)) && gpu.nvidia_below(80)) {
+    const bool microscaled = packed_as(format, packings::mxfp4) || packed_as(format, packings::mxfp8);
+    if (microscaled && !server.has.compressed &&  // DeepSeek V4 has a loader of its own
+        gpu.nvidia_below(80)) {
         return "MXFP4 and MXFP8 weights need compute capability 8.0";
     }
-    if ((server.has.sparse_latent || server.has.compressed) && gpu.nvidia_below(90)) {
+    if (server.has.sparse_latent && gpu.nvidia_below(90)) {
         return "sparse MLA needs compute capability 9.0";
     }
     return nullptr;
@@ -28,6 +30,9 @@ constexpr const char* refuse_model(const Server& server) {
     if (server.family.has(Quirk::dropped)) return "this release no longer runs this family";
     if (server.dtype == f16 && server.family.has(Quirk::unstable_in_float16))
         return "this model is unstable in float16";
+    if (server.dtype != bf16 && server.family.has(Quirk::only_bfloat16)) return "this model runs only in bfloat16";
+    if (settings.split.pipeline > 1 && server.family.has(Quirk::no_pipeline))
+        return "this family has no pipeline stages";
     if (server.longest != Tokens{0} && server.max_model_len > server.longest && !settings.allow_long_max_model_len) {
         return "max-model-len is past the model's context";
     }
@@ -65,7 +70,8 @@ constexpr bool flashinfer_can_attend(const Server& server) {
 constexpr const char* refuse_cache(const Server& server) {
     const KvType type = server.kv_type;
     const bool has_latents = server.has.latent || server.has.compressed;
-    if (server.fp8_cache() && server.settings.gpu.nvidia_below(89) && !flashinfer_can_attend(server)) {
+    const bool usual_kernels = server.has.attention && !server.has.compressed;
+    if (server.fp8_cache() && usual_kernels && server.settings.gpu.nvidia_below(89) && !flashinfer_can_attend(server)) {
         return "an FP8 cache for this model needs compute capability 8.9";
     }
     if (type == KvType::fp8_ds_mla && !server.has.sparse_latent && !server.has.compressed) {
@@ -107,6 +113,9 @@ constexpr const char* refuse_split(const Server& server) {
     };
     if (split.tensor > 1 && is_bitsandbytes(server.target.format) && server.settings.quantization.bits == 0) {
         return "tensor ranks cannot divide a bitsandbytes checkpoint";
+    }
+    if (server.family.has(Quirk::unrepeated_kv_heads) && split.tensor > server.model.layer(0).attention.kv_heads) {
+        return "this family cannot have more tensor ranks than KV heads";
     }
     if (any_cut(1, 1)) return "the ranks do not divide a feed-forward block's width";
     return any_cut(group, expert_group) ? "the split cuts a block of quantized weights that share a scale" : nullptr;

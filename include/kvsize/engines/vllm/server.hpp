@@ -103,7 +103,9 @@ struct Server {
         if (settings.max_num_seqs == Sequences{0}) sequences = lesser(sequences, Sequences{value_of(batch_tokens)});
     }
 
-    constexpr bool chunks_prefill() const { return settings.chunked_prefill && !has.source; }
+    constexpr bool chunks_prefill() const {
+        return settings.chunked_prefill && !has.source && (has.attention || has.state);
+    }
     constexpr bool caches_prefixes() const {
         const bool by_model = settings.prefix_caching == PrefixCaching::by_model;
         return !has.source && (by_model ? has.attention : settings.prefix_caching == PrefixCaching::on);

@@ -105,8 +105,8 @@ private:
         const ExpertAlignment alignment = expert_alignment(server_);
         const std::uint64_t all = std::uint64_t{mixture.experts} + settings_.redundant_experts;
         const std::uint64_t experts = divide_up(all, split.expert ? expert_ranks() : 1);
-        const std::uint64_t width =
-            round_up(divide_up(mixture.width, split.expert ? 1 : expert_ranks()), alignment.width);
+        std::uint64_t width = round_up(divide_up(mixture.width, split.expert ? 1 : expert_ranks()), alignment.width);
+        if (server_.family.has(Quirk::wide_expert_slices)) width = greater<std::uint64_t>(width, 256);
         const Bytes unpadded = divide_up(routed * (experts * width), std::uint64_t{mixture.experts} * mixture.width);
         const std::uint64_t padding = round_up(model_.hidden, alignment.hidden) - model_.hidden;
         return sum + unpadded + (padding == 0 ? Bytes{0} : scaled(unpadded, padding, model_.hidden));
