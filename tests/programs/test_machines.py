@@ -26,6 +26,14 @@ class Machines(Case):
         self.assertIn("--tensor-parallel-size 4", self.kvsize("vllm llama-3.1-70b --gpu 4xh100").stdout)
         self.refused("llama-3.1-70b --gpu 2xh100 --tp 4", "more ranks than there are GPUs")
 
+    def test_unequal_cards_share_the_layers_by_memory(self):
+        line = "llama-3.1-8b --context 64k --gpu 24GiB,8GiB"  # 32 layers of 256 MiB of cache, and 15 GiB of weights
+        self.assertEqual([gpu["cache_bytes"] for gpu in self.answer(line)["devices"][1:]], [6 * GIB, 2 * GIB])
+        self.kvsize(f"{line} --pp 2", status=1)
+
+    def test_the_advice_to_use_one_card_has_a_flag(self):
+        self.assertIn("Another split: --tp 1", self.kvsize("llama-3.1-8b --context 8k --gpu 24GiB,1GiB", status=1).stdout)
+
     def test_unified_memory_is_one_pool(self):
         answer = self.answer("llama.cpp -m deepseek-v3 --weights Q4_K_M --gpu gb10", status=1)  # 377 GiB
         self.assertTrue(answer["capacity"]["certain"])

@@ -226,11 +226,10 @@ private:
 };
 
 // For a model and split that have passed check().
-constexpr Result<CacheLayout> stage_layout(const ModelView& model, const CacheRules& rules, Tokens block,
-                                           const Parallelism& split, std::uint32_t stage) {
+constexpr Result<CacheLayout> range_layout(const ModelView& model, const CacheRules& rules, Tokens block,
+                                           const Parallelism& split, const LayerRange& range) {
     if (const Error error = check_paging(rules, block)) return error;
     LayoutBuilder builder(block, split.context);
-    const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
     KindTally tally(model, range.begin, range.end);
     for (std::uint32_t i = range.begin, count = 0, left = range.end - range.begin; left != 0; ++i, left -= count) {
         count = tally.take(model.kind_of(i));
@@ -250,7 +249,7 @@ constexpr Result<CacheLayout> cache_layout(const ModelView& model, const CacheRu
                                            Tokens block = Tokens{1}, const Parallelism& split = {},
                                            std::uint32_t stage = 0) {
     if (const Error error = detail::check_stage(model, split, stage)) return error;
-    return detail::stage_layout(model, rules, block, split, stage);
+    return detail::range_layout(model, rules, block, split, stage_layers(model.depth(), split.pipeline, stage));
 }
 
 }  // namespace v0_2

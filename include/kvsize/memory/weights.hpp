@@ -82,9 +82,12 @@ struct Weights {
 
     // What each rank of one stage holds.
     constexpr Bytes on_rank(const ModelView& model, const Parallelism& split, std::uint32_t stage) const {
+        return on_rank(model, split, stage, stage_layers(model.depth(), split.pipeline, stage));
+    }
+    constexpr Bytes on_rank(const ModelView& model, const Parallelism& split, std::uint32_t stage,
+                            const LayerRange& range) const {
         Bytes sum = ends_on_rank(model, split, stage);
         if (split.ranks() == 1) return sum + in_layers;
-        const LayerRange range = stage_layers(model.depth(), split.pipeline, stage);
         for (std::uint32_t i = range.begin; i < range.end;) {
             const Layer layer = model.layer(i);
             for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i) {

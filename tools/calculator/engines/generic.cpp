@@ -86,7 +86,8 @@ struct Generic {
                   bind::count(deployment.source)},
                  cache_type_flag(deployment.precision),
                  inputs.weights_flag(),
-                 Flag{{"--tp"}, "tensor-parallel ranks", bind::ranks(split.tensor, settings.spread)}.chosen_by_engine(),
+                 Flag{{"--tp"}, "tensor-parallel ranks", bind::tensor_ranks(split.tensor, settings.spread)}
+                     .chosen_by_engine(),
                  Flag{{"--pp"}, "pipeline stages", bind::ranks(split.pipeline, settings.spread)}.chosen_by_engine(),
                  {{"--dcp"}, "decode-context ranks, among the tensor ranks", bind::count(split.context, of_ranks)},
                  {{"--ep"}, "place whole experts on the tensor ranks", bind::sets(split.expert)},
@@ -148,6 +149,11 @@ struct Generic {
         report.reserve_is_estimate = !deployment.reserve_given;
         if (deployment.reserve_given) report.reserve_holds = "as given";
         if (explains) report.explanation = explain(report.source, deployment, report.context);
+        if (deployment.layers_follow_memory) {
+            report.launch.clear();
+            report.notes.emplace_back(
+                "Each card takes layers in proportion to its memory. With --pp, the stages are equal.");
+        }
         if (plain()) report.weights.known = false;
         if (plain() && !report.hardware.empty()) report.hardware += " (cache only)";
         if (answer.verdict == Verdict::none || subject.hardware.count() == 0 || subject.target.weights == nullptr)

@@ -168,7 +168,7 @@ std::vector<Flag> cache_flags(Settings& s) {
 
 std::vector<Flag> split_flags(Settings& s, std::uint32_t& prefill_context_ranks) {
     return {
-        Flag{{"--tensor-parallel-size", "-tp"}, "tensor-parallel ranks", bind::ranks(s.split.tensor, s.spread)}
+        Flag{{"--tensor-parallel-size", "-tp"}, "tensor-parallel ranks", bind::tensor_ranks(s.split.tensor, s.spread)}
             .chosen_by_engine(),
         Flag{{"--pipeline-parallel-size", "-pp"}, "pipeline stages", bind::ranks(s.split.pipeline, s.spread)}
             .chosen_by_engine(),

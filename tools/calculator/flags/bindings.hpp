@@ -128,4 +128,11 @@ inline Binding ranks(std::uint32_t& setting, bool& spread) {
     return and_then(count(setting, of_ranks), [&spread](const Value& /*value*/) { spread = false; });
 }
 
+// Likewise. One tensor rank has to be asked for, since it is also what spreading starts from.
+inline Binding tensor_ranks(std::uint32_t& setting, bool& spread) {
+    Binding binding = ranks(setting, spread);
+    binding.show = [&setting, &spread] { return spread && setting == 1 ? Shown() : fmt::to_string(setting); };
+    return binding;
+}
+
 }  // namespace calculator::bind

@@ -20,6 +20,7 @@ struct Deployment : CacheRules {
     // The usable memory of each rank, stage after stage. One entry stands for every rank; with none, no verdict.
     Bytes devices[max_listed_devices] = {};
     std::uint32_t device_count = 0;
+    bool layers_follow_memory = false;  // with a device for each stage, a larger one takes more layers
 
     bool reserve_given = false;  // otherwise it is estimated
     Bytes reserve{};
@@ -35,6 +36,23 @@ struct Deployment : CacheRules {
         reserve_given = true;
         reserve = on_each_rank;
         return *this;
+    }
+
+    constexpr LayerRange layers_of(std::uint32_t stage, std::uint32_t depth) const {
+        const bool uneven = layers_follow_memory && device_count > 1 && device_count == split.pipeline;
+        if (!uneven) return stage_layers(depth, split.pipeline, stage);
+        const auto mebibytes = [&](std::uint32_t i) { return detail::divide_up(value_of(devices[i]), 1U << 20U); };
+        std::uint64_t total = 1;
+        for (std::uint32_t i = 0; i < device_count; ++i) total += mebibytes(i);
+        LayerRange range;
+        std::uint64_t so_far = 0;
+        for (std::uint32_t i = 0; i <= stage; ++i) {
+            so_far += mebibytes(i);
+            const std::uint32_t share = detail::field((so_far * depth + total / 2) / total);
+            // Every stage has a layer.
+            range = {range.end, detail::lesser(detail::greater(share, range.end + 1), depth - (device_count - 1 - i))};
+        }
+        return range;
     }
 
     // An engine takes a long prompt a chunk at a time, and samples for at most so many sequences in one step.
@@ -80,11 +98,16 @@ constexpr Bytes reserve_of(const ModelView& model, const Weights& weights, const
     return deployment.reserve_for(model, workload, weights.towers != Bytes{0});
 }
 
+constexpr Result<CacheLayout> stage_layout(const ModelView& model, const Deployment& deployment, std::uint32_t index) {
+    return range_layout(model, deployment, deployment.block, deployment.split,
+                        deployment.layers_of(index, model.depth()));
+}
+
 constexpr Stage plan_stage(const ModelView& model, const Weights& weights, const Workload& workload,
                            const Deployment& deployment, const CacheLayout& layout, std::uint32_t index) {
     const Parallelism& split = deployment.split;
-    Stage stage{weights.on_rank(model, split, index), workload.bytes(layout),
-                reserve_of(model, weights, workload, deployment), deployment.devices[0]};
+    Stage stage{weights.on_rank(model, split, index, deployment.layers_of(index, model.depth())),
+                workload.bytes(layout), reserve_of(model, weights, workload, deployment), deployment.devices[0]};
     if (deployment.device_count > 1) {
         stage.memory = too_large;
         for (std::uint32_t rank = 0; rank < split.tensor; ++rank) {
@@ -110,7 +133,7 @@ constexpr Result<Plan> place(const ModelView& model, const Weights& weights, con
     Plan result;
     result.fits = deployment.device_count != 0;
     for (std::uint32_t i = 0; i < split.pipeline; ++i) {
-        const Result<CacheLayout> layout = stage_layout(model, deployment, deployment.block, split, i);
+        const Result<CacheLayout> layout = stage_layout(model, deployment, i);
         if (!layout) return layout.error();
         const Stage stage = result.stages[i] = plan_stage(model, weights, workload, deployment, *layout, i);
         const Bytes state = layout->state_bytes(workload.sequences()) - layout->source_bytes(workload.sequences());
@@ -131,7 +154,7 @@ constexpr Result<Plan> plan(const ModelView& model, const Weights& weights, cons
     std::uint64_t most = detail::unlimited;
     std::uint64_t longest = model.context != Tokens{0} ? value_of(model.context) : detail::unlimited;
     for (std::uint32_t i = 0; i < deployment.split.pipeline; ++i) {
-        const CacheLayout layout = *detail::stage_layout(model, deployment, deployment.block, deployment.split, i);
+        const CacheLayout layout = *detail::stage_layout(model, deployment, i);
         const Stage& stage = result->stages[i];
         const auto holds = [&](Tokens tokens, Sequences sequences) {
             const Workload trial = Workload(tokens, sequences).share_prefix(workload.prefix());
@@ -160,7 +183,7 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
     Parallelism& split = deployment.split;
     const auto all_stages_fit = [&] {
         for (std::uint32_t i = split.pipeline; i-- > 0;) {
-            const Result<CacheLayout> layout = detail::stage_layout(model, deployment, deployment.block, split, i);
+            const Result<CacheLayout> layout = detail::stage_layout(model, deployment, i);
             if (!layout) return false;
             const Stage stage = detail::plan_stage(model, weights, workload, deployment, *layout, i);
             if (!fits(stage.need(), stage.memory)) return false;

@@ -42,7 +42,10 @@ struct Engine {
         Parallelism& split = deployment.split;
         if (settings.context == Tokens{0}) settings.context = subject.target.model.default_context();
         // Cards that are listed one by one may differ, and then they are no tensor group.
-        if (settings.spread && split.ranks() == 1 && hardware.listed_one_by_one()) split.pipeline = hardware.count();
+        if (settings.spread && split.ranks() == 1 && hardware.listed_one_by_one()) {
+            split.pipeline = hardware.count();
+            deployment.layers_follow_memory = !hardware.alike();
+        }
         if (settings.spread) detail::spread(split, subject);
 
         deployment.gpu = hardware.smallest(split.ranks());
