@@ -10,32 +10,20 @@ import functools
 import gc
 import importlib
 import json
-import multiprocessing
 import os
 import re
 import tempfile
 import traceback
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from calculator import Json
+from recording import enter_models, in_a_process, write_rows
 from vllm_models import DRAFTS, MODELS
 from vllm_settings import LINES_FOR_EACH_MODEL, Line, lines_for
 
 RECORDED = Path(__file__).parents[1] / "recorded" / "vllm"
 HARNESS_FAILED = "the harness failed"
-
-
-def in_a_process(work: Callable[[], Any]) -> Any:
-    """vLLM keeps its configuration in globals, so each start gets a copy of this process, with its imports done."""
-    ours, theirs = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.get_context("fork").Process(target=lambda: theirs.send(work()))
-    process.start()
-    theirs.close()
-    result = ours.recv()
-    process.join()
-    return result
 
 
 def reason_in(trace: str) -> str:
@@ -57,8 +45,7 @@ def answer(engine: Any, line: Line, trace: bool) -> Json:
 
 
 def record_card(card: str, only: str) -> list[Json]:
-    without_gpu = importlib.import_module("vllm_without_gpu")
-    without_gpu.simulate(without_gpu.CARDS[card])
+    importlib.import_module("vllm_without_gpu").simulate(importlib.import_module("without_gpu").CARDS[card])
     engine = importlib.import_module("vllm_engine")
     engine.skip_what_needs_files_or_a_gpu()
     engine.import_model_classes([config["architectures"][0] for config in MODELS.values()])
@@ -74,19 +61,12 @@ def record_card(card: str, only: str) -> list[Json]:
     return rows
 
 
-def write_rows(path: Path, rows: list[Json]) -> None:
-    path.write_text("".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="print the lines that match this pattern, with vLLM's tracebacks")
     only = parser.parse_args().only
 
-    for name, config in {**MODELS, **DRAFTS}.items():
-        (RECORDED / "models" / name).mkdir(parents=True, exist_ok=True)
-        (RECORDED / "models" / name / "config.json").write_text(json.dumps(config) + "\n")
-    os.chdir(RECORDED / "models")
+    enter_models(RECORDED / "models", {**MODELS, **DRAFTS})
     with tempfile.TemporaryDirectory() as cache:
         os.environ.update(HF_HUB_OFFLINE="1", VLLM_NO_USAGE_STATS="1", VLLM_PLUGINS="", VLLM_LOGGING_LEVEL="CRITICAL",
                           VLLM_CACHE_ROOT=cache, VLLM_CONFIG_ROOT=cache, OMP_NUM_THREADS="1",

@@ -38,7 +38,7 @@ from vllm.v1.worker.gpu_worker import Worker
 from vllm.v1.worker.worker_base import CompilationTimes
 
 from calculator import Json
-from vllm_without_gpu import ShapesOnly, patch, returning
+from without_gpu import ShapesOnly, patch, returning
 
 PARSER = make_arg_parser(FlexibleArgumentParser())
 

@@ -1,33 +1,17 @@
 // What vLLM's own parser and planner gave (tests/differential/record_vllm.py), asked again of the calculator.
-#include <doctest/doctest.h>
-
 #include <algorithm>
-#include <calculator.hpp>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
-#include <nlohmann/json.hpp>
+
+#include "support/recordings.hpp"
+
+using namespace support;
 
 namespace {
 
 using calculator::Status;
 using calculator::Words;
-using Json = nlohmann::json;
 
-const char* const recordings = TESTS_DIRECTORY "/recorded/vllm/";
-
-std::vector<Json> rows_of(const std::string& name) {
-    std::ifstream file(recordings + name);
-    std::vector<Json> rows;
-    for (std::string line; std::getline(file, line);) rows.push_back(Json::parse(line));
-    return rows;
-}
-
-// The lines name their models and drafts as folders of this one.
-calculator::Reply run(const Words& words) {
-    std::filesystem::current_path(std::string(recordings) + "models");
-    return calculator::run(words);
-}
+const Recordings recordings{"vllm"};
 
 Words line_of(const Json& row) {
     Words words;
@@ -51,11 +35,11 @@ void check_weights(const Json& stages, const Json& devices) {
 }  // namespace
 
 TEST_CASE("vLLM: recorded starts") {
-    const std::vector<Json> rows = rows_of("starts.jsonl");
+    const std::vector<Json> rows = recordings.rows_of("starts.jsonl");
     CHECK(rows.size() >= 300);
     for (const Json& row : rows) {
         INFO(row.dump());
-        const calculator::Reply reply = run(line_of(row));
+        const calculator::Reply reply = recordings.run(line_of(row));
         if (reply.status == Status::bad_input) {
             CHECK_MESSAGE(row.contains("refusal"), reply.text);
             continue;
@@ -73,24 +57,10 @@ TEST_CASE("vLLM: recorded starts") {
 }
 
 TEST_CASE("vLLM: every flag of the release is classed, and takes the values that it takes there") {
-    const std::vector<Json> rows = rows_of("flags.jsonl");
-    CHECK(rows.size() >= 300);
-    for (const Json& row : rows) {
-        for (const std::string name : row["names"]) {
-            INFO(name);
-            // A flag that took too few words would leave a second model, and one that took too many, none.
-            Words words{"vllm", name, "dense"};
-            if (row["values"] != "none") words = {"vllm", "dense", name, "1"};
-            if (row["values"] == "list") words.emplace_back("1");
-            const calculator::Reply reply = run(words);
-            const std::string first_name = row["names"][0];
-            const auto says = [&](const std::string& text) { return reply.text.find(text) != std::string::npos; };
-            CHECK_FALSE(says("unknown flag"));
-            CHECK_FALSE(says("ambiguous"));
-            const bool about_speculation = says("speculation") || name == "--spec-model";
-            CHECK_MESSAGE(
-                (reply.status != Status::bad_input || says(first_name) || about_speculation || name == "--model"),
-                reply.text);
-        }
-    }
+    recordings.try_every_flag([](const Json& row, const std::string& name, const calculator::Reply& reply) {
+        const bool about_speculation = says(reply, "speculation") || name == "--spec-model";
+        CHECK_MESSAGE((reply.status != Status::bad_input || says(reply, row["names"][0]) || about_speculation ||
+                       name == "--model"),
+                      reply.text);
+    });
 }
