@@ -13,6 +13,7 @@ enum class RemedyKind : std::uint8_t {
     fewer_sequences,
     eight_bit_cache,
     other_utilization,
+    other_utilization_and_context,  // only where neither is enough alone
     smaller_weights,
     smaller_weights_and_context,  // only where neither is enough alone
     other_offload,
@@ -67,10 +68,7 @@ public:
         if (shortens) found_.add(RemedyKind::shorter_context, shorter);
         try_fewer_sequences();
         offer(RemedyKind::eight_bit_cache, Change(Change::Kind::eight_bit_cache));
-        constexpr double utilizations[] = {0.95, 0.9, 0.85, 0.8};
-        for (const double share : utilizations) {
-            if (offer(RemedyKind::other_utilization, Change(share))) break;
-        }
+        if (!try_utilization(false) && !shortens && footprint_.pooled) try_utilization(true);
         if (!try_smaller_weights(false) && !shortens) try_smaller_weights(true);
         try_offload();
         for (const Reach reach : reaches) {
@@ -111,6 +109,20 @@ private:
         const Sequences most = footprint_.pooled ? Sequences{1024} : footprint_.sequences;
         const Sequences fewer = safe_limit(loaded_, asked_, most, Sequences{1});
         if (fewer != Sequences{0}) offer(RemedyKind::fewer_sequences, Change(fewer));
+    }
+
+    constexpr bool try_utilization(bool with_context) {
+        constexpr double utilizations[] = {0.95, 0.9, 0.85, 0.8};
+        for (const double share : utilizations) {
+            if (!with_context && offer(RemedyKind::other_utilization, Change(share))) return true;
+            Settings trial = asked_;
+            if (with_context && Engine::apply(Change(share), trial) && shorten(loaded_, trial) &&
+                try_settings<Engine>(loaded_, trial, Bound::high).serves()) {
+                found_.add(RemedyKind::other_utilization_and_context, trial);
+                return true;
+            }
+        }
+        return false;
     }
 
     constexpr bool try_smaller_weights(bool with_context) {
