@@ -12,13 +12,15 @@ target_link_libraries(doctest_main PUBLIC doctest::doctest kvsize_test_support)
 set(core_tests static/answers.cpp static/catalog.cpp static/encoders.cpp static/guest.cpp static/layouts.cpp static/published.cpp static/stored.cpp unit/core.cpp unit/planning.cpp unit/serving_engines.cpp unit/vllm.cpp)
 add_executable(unit_tests ${core_tests}
   unit/allocation.cpp unit/mistakes.cpp unit/storage.cpp unit/units.cpp
-  unit/answers.cpp unit/config.cpp unit/families.cpp unit/gguf.cpp unit/hardware.cpp unit/llama_cpp.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp)
+  unit/answers.cpp unit/config.cpp unit/families.cpp unit/gguf.cpp unit/hardware.cpp unit/llama_cpp.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp unit/sglang.cpp)
 target_link_libraries(unit_tests PRIVATE doctest_main kvsize_calculator_library)
 add_test(NAME unit COMMAND unit_tests)
 
-add_executable(vllm_recorded_tests unit/vllm_recorded.cpp)
-target_link_libraries(vllm_recorded_tests PRIVATE doctest_main kvsize_calculator_library)
-add_test(NAME vllm_recorded COMMAND vllm_recorded_tests)
+foreach(engine vllm sglang)
+  add_executable(${engine}_recorded_tests unit/${engine}_recorded.cpp)
+  target_link_libraries(${engine}_recorded_tests PRIVATE doctest_main kvsize_calculator_library)
+  add_test(NAME ${engine}_recorded COMMAND ${engine}_recorded_tests)
+endforeach()
 
 add_executable(config_probe EXCLUDE_FROM_ALL differential/config_probe.cpp)
 target_link_libraries(config_probe PRIVATE kvsize_test_support)

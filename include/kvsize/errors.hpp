@@ -141,6 +141,18 @@ inline Error tensor_split_must_not_be_negative() {
 inline Error utilization_must_be_between_0_and_1() {
     return {Cause::bad_setting, "the utilization must be above 0 and at most 1"};
 }
+inline Error ratio_is_out_of_range() {
+    return {Cause::bad_setting, "a ratio must be above 0, and that of sliding to full tokens at most 1"};
+}
+inline Error more_is_free_after_loading_than_before() {
+    return {Cause::bad_setting, "more memory cannot be free after loading than before"};
+}
+inline Error free_memory_needs_the_card() {
+    return {Cause::bad_setting, "name the GPU as well as its free memory, since the engine's defaults depend on it"};
+}
+inline Error draft_steps_top_k_and_tokens_go_together() {
+    return {Cause::bad_setting, "give a draft's steps, top-k and tokens together, or none of them"};
+}
 
 inline Error model_describes_only_its_cache() {
     return {Cause::unknown, "the weights are not known: this model describes only its cache"};
@@ -153,6 +165,13 @@ inline Error engine_rule_for_this_model_is_not_known() {
 }
 inline Error engine_rule_for_this_setting_is_not_known() {
     return {Cause::unknown, "this engine's rule for these settings on this model is not known"};
+}
+inline Error engine_rule_for_this_card_is_not_known() {
+    return {Cause::unknown, "this engine's rules are known only for NVIDIA's cards"};
+}
+inline Error default_fraction_depends_on_the_tower() {
+    return {Cause::unknown,
+            "the default mem-fraction-static depends on a vision tower that is not modelled, so state one"};
 }
 inline Error mix_for_this_family_is_not_known() {
     return {Cause::unknown, "llama.cpp's quantization mix for this family is not known"};

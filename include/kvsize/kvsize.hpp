@@ -6,6 +6,7 @@
 #include "kvsize/core.hpp"
 #include "kvsize/engines/generic/engine.hpp"
 #include "kvsize/engines/llama_cpp/engine.hpp"
+#include "kvsize/engines/sglang/engine.hpp"
 #include "kvsize/engines/transformers/engine.hpp"
 #include "kvsize/engines/vllm/engine.hpp"
 #include "kvsize/hardware/gpus.hpp"

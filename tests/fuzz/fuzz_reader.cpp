@@ -46,6 +46,15 @@ void run_engines(const Model& model, const Weights& weights) {
     settings.lora.count = 2;
     settings.cpu_offload = 1_MiB;
     static_cast<void>(vllm::allocate(model, weights, settings));
+
+    const Subject subject({model, weights}, gpus::b200);
+    sglang::Settings served;
+    static_cast<void>(sglang::allocate(subject, served));
+    served.split.tensor = 4;
+    served.attention_dp = 2;
+    served.drafting.algorithm = sglang::Drafting::Algorithm::eagle;
+    served.host_cache = true;
+    static_cast<void>(sglang::allocate(subject, served));
 }
 
 // The header's tensors are counted against a hybrid model with experts.

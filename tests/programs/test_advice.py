@@ -43,6 +43,13 @@ def vllm(rng, model):
             f"{sometimes(rng, '--gpu-memory-utilization 0.6', '--kv-cache-dtype fp8', '--kv-cache-memory-bytes 4G')}")
 
 
+def sglang(rng, model):
+    return (f"sglang serve --model-path {model} {rng.choice(['', *(f'--context-length {n}' for n in LENGTHS)])} "
+            f"{sometimes(rng, '--tp 2', '--tp 8', '--weights awq', '--tp 2 --dp 2 --enable-dp-attention')} "
+            f"{sometimes(rng, '--max-running-requests 8', '--disable-cuda-graph', '--disable-radix-cache')} "
+            f"{sometimes(rng, '--mem-fraction-static 0.6', '--mem-fraction-static 0.99', '--kv-cache-dtype fp8_e4m3')}")
+
+
 class Advice(Case):
     def fits(self, *arguments):
         answer = json.loads(self.call(PROGRAM, *arguments, "--json").stdout)
@@ -93,3 +100,6 @@ class Advice(Case):
 
     def test_vllm(self):
         self.check(vllm, "--max-model-len")
+
+    def test_sglang(self):
+        self.check(sglang, "--context-length")

@@ -133,7 +133,8 @@ class Comparisons(Case):
     def test_engines_side_by_side(self):
         table = self.kvsize("compare llama-3.1-8b --engines --gpu h100 --context 8k --csv").stdout
         rows = {row["engine"]: row for row in csv.DictReader(table.splitlines())}
-        for engine, line in [("generic", "llama-3.1-8b --context 8k"), ("vLLM", "vllm llama-3.1-8b --max-model-len 8K")]:
+        for engine, line in [("generic", "llama-3.1-8b --context 8k"), ("vLLM", "vllm llama-3.1-8b --max-model-len 8K"),
+                             ("SGLang", "sglang llama-3.1-8b --context-length 8Ki")]:
             capacity = self.answer(line + " --gpu h100")["capacity"]
             self.assertEqual(int(rows[engine]["users_at_8192"]), capacity["max_sequences"])
             self.assertEqual(rows[engine]["max_context"], "131072")

@@ -23,6 +23,8 @@ constexpr llama_cpp::Engine::Settings all_on_the_gpu(Tokens context) {
 static_assert(judge<llama_cpp::Engine>({quantized, gpus::rtx_3060}, all_on_the_gpu(Tokens{32'768}))->fits());
 static_assert(!judge<llama_cpp::Engine>({quantized, gpus::rtx_3060}, all_on_the_gpu(Tokens{65'536}))->fits());
 static_assert(judge<vllm::Engine>({published, gpus::rtx_4090}, {Tokens{8192}})->fits());
+static_assert(judge<sglang::Engine>({published, gpus::rtx_4090}, {Tokens{8192}})->fits());
+static_assert(!judge<sglang::Engine>({published, gpus::rtx_4080}, {Tokens{8192}})->fits());
 static_assert(!judge<transformers::Engine>({published, gpus::rtx_4080}, {Tokens{8192}})->fits());
 static_assert(judge<generic::Engine>(published)->verdict == Verdict::none);
 

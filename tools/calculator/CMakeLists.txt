@@ -7,6 +7,7 @@ add_library(kvsize_calculator_library STATIC
   commands/compare.cpp commands/compare_engines.cpp commands/emit.cpp commands/list.cpp commands/shortlist.cpp
   engines/command.cpp engines/generic.cpp engines/llama_cpp.cpp engines/llama_cpp_line.cpp engines/transformers.cpp engines/vllm.cpp
   engines/vllm_json.cpp engines/vllm_table.cpp
+  engines/sglang.cpp engines/sglang_table.cpp
   flags/advice.cpp flags/config_file.cpp flags/parse.cpp flags/values.cpp
   hub/address.cpp hub/find.cpp hub/local_stores.cpp hub/quantizations.cpp
   report/chart.cpp report/explain.cpp report/headline.cpp report/json.cpp report/page.cpp report/report.cpp)

@@ -29,6 +29,8 @@ constexpr Command commands[] = {
     {"vllm", run_vllm, program},
     {"vllm.entrypoints.openai.api_server", run_vllm},
     {"vllm.entrypoints.api_server", run_vllm},
+    {"sglang", run_sglang, program},
+    {"sglang.launch_server", run_sglang},
     {"compare", run_compare},
     {"list", run_list},
     {"emit", run_emit},

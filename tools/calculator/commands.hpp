@@ -10,6 +10,7 @@ Reply run_transformers(const Words& words, const Host& host);
 Reply run_llama_cpp(const Words& words, const Host& host);
 Reply run_llama_cli(const Words& words, const Host& host);
 Reply run_vllm(const Words& words, const Host& host);
+Reply run_sglang(const Words& words, const Host& host);
 Reply run_shortlist(const Words& words, const Host& host);
 Reply run_compare(const Words& words, const Host& host);
 Reply run_list(const Words& words, const Host& host);

@@ -21,6 +21,7 @@ struct Gpu {
     Generation generation = Generation::unknown;
     Bytes shared_pool{};       // with unified memory, all that the GPU and the host have between them
     bool data_centre = false;  // built for servers, with NVLink or the like between cards
+    Bytes listed{};            // the total that nvidia-smi prints, where `listed_memory` could not work it out
 
     constexpr Bytes free_when_idle() const { return memory - idle_use; }
     constexpr bool unified() const { return shared_pool != Bytes{0}; }

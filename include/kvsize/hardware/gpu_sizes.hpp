@@ -20,6 +20,12 @@ inline constexpr Bytes usual_idle_use = 400_MiB;
 
 }  // namespace detail
 
+// The whole card, with the driver's share, as nvidia-smi prints it.
+constexpr Bytes listed_memory(const Gpu& gpu) {
+    if (gpu.listed != Bytes{0} || gpu.unified()) return detail::greater(gpu.listed, gpu.memory);
+    return round_down(detail::lesser(gpu.memory * 100 / 98, gpu.memory + 640_MiB) + 512_KiB, 1_MiB);
+}
+
 // A card of which only the size on its box is known: `card_sold_as(16_GiB)` is a "16 GB" card.
 constexpr Gpu card_sold_as(Bytes size) {
     const Bytes memory = detail::less_driver(size);

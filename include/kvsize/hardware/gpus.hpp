@@ -32,6 +32,11 @@ constexpr Gpu in_servers(Gpu gpu) {
     return gpu;
 }
 
+constexpr Gpu listed_as(Bytes total, Gpu gpu) {
+    gpu.listed = total;
+    return gpu;
+}
+
 constexpr Gpu unified(Gpu gpu) {
     gpu.shared_pool = gpu.free_when_idle();
     return gpu;
@@ -41,40 +46,40 @@ constexpr Gpu unified(Gpu gpu) {
 
 namespace gpus {
 
-using detail::amd, detail::arc, detail::in_servers, detail::less_driver, detail::logged, detail::nvidia,
-    detail::unified;
+using detail::amd, detail::arc, detail::in_servers, detail::less_driver, detail::listed_as, detail::logged,
+    detail::nvidia, detail::unified;
 
 // NVIDIA, for data centres.
-inline constexpr Gpu h100 = in_servers(nvidia("h100", 90, logged(7919), 80553_MiB));
+inline constexpr Gpu h100 = listed_as(81559_MiB, in_servers(nvidia("h100", 90, logged(7919), 80553_MiB)));
 inline constexpr Gpu h100_pcie = in_servers(nvidia("h100-pcie", 90, less_driver(81559_MiB)));
-inline constexpr Gpu h100_nvl = in_servers(nvidia("h100-nvl", 90, logged(9300)));
+inline constexpr Gpu h100_nvl = listed_as(95830_MiB, in_servers(nvidia("h100-nvl", 90, logged(9300))));
 inline constexpr Gpu h800 = in_servers(nvidia("h800", 90, less_driver(81559_MiB)));
-inline constexpr Gpu h200 = in_servers(nvidia("h200", 90, logged(13980)));
-inline constexpr Gpu h20 = in_servers(nvidia("h20", 90, logged(9533)));
+inline constexpr Gpu h200 = listed_as(143771_MiB, in_servers(nvidia("h200", 90, logged(13980))));
+inline constexpr Gpu h20 = listed_as(97871_MiB, in_servers(nvidia("h20", 90, logged(9533))));
 inline constexpr Gpu gh200 = in_servers(nvidia("gh200", 90, less_driver(97871_MiB)));
-inline constexpr Gpu b200 = in_servers(nvidia("b200", 100, logged(17835)));
-inline constexpr Gpu b300 = in_servers(nvidia("b300", 103, logged(26769)));
+inline constexpr Gpu b200 = listed_as(183359_MiB, in_servers(nvidia("b200", 100, logged(17835))));
+inline constexpr Gpu b300 = listed_as(275040_MiB, in_servers(nvidia("b300", 103, logged(26769))));
 inline constexpr Gpu gb200 = in_servers(nvidia("gb200", 100, less_driver(189471_MiB)));
 inline constexpr Gpu gb300 = in_servers(nvidia("gb300", 103, less_driver(284208_MiB)));
-inline constexpr Gpu a100 = in_servers(nvidia("a100", 80, logged(7932), 80614_MiB));
-inline constexpr Gpu a100_40gb = in_servers(nvidia("a100-40gb", 80, logged(3938)));
+inline constexpr Gpu a100 = listed_as(81920_MiB, in_servers(nvidia("a100", 80, logged(7932), 80614_MiB)));
+inline constexpr Gpu a100_40gb = listed_as(40960_MiB, in_servers(nvidia("a100-40gb", 80, logged(3938))));
 inline constexpr Gpu a800 = in_servers(nvidia("a800", 80, less_driver(80_GiB)));
 inline constexpr Gpu a30 = in_servers(nvidia("a30", 80, less_driver(24_GiB)));
-inline constexpr Gpu v100 = in_servers(nvidia("v100", 70, 16160_MiB));
+inline constexpr Gpu v100 = listed_as(16384_MiB, in_servers(nvidia("v100", 70, 16160_MiB)));
 inline constexpr Gpu v100_32gb = in_servers(nvidia("v100-32gb", 70, less_driver(32_GiB)));
-inline constexpr Gpu l40s = nvidia("l40s", 89, logged(4439), 45055_MiB);
+inline constexpr Gpu l40s = listed_as(46068_MiB, nvidia("l40s", 89, logged(4439), 45055_MiB));
 inline constexpr Gpu l40 = nvidia("l40", 89, less_driver(46068_MiB));
 inline constexpr Gpu l20 = nvidia("l20", 89, less_driver(46068_MiB));
-inline constexpr Gpu l4 = nvidia("l4", 89, logged(2204));
+inline constexpr Gpu l4 = listed_as(23034_MiB, nvidia("l4", 89, logged(2204)));
 inline constexpr Gpu a40 = nvidia("a40", 86, less_driver(46068_MiB), 45217_MiB);
-inline constexpr Gpu a10 = nvidia("a10", 86, 22731_MiB);
+inline constexpr Gpu a10 = listed_as(23028_MiB, nvidia("a10", 86, 22731_MiB));
 inline constexpr Gpu a10g = nvidia("a10g", 86, less_driver(23028_MiB));
-inline constexpr Gpu t4 = nvidia("t4", 75, logged(1456), 14807_MiB);
+inline constexpr Gpu t4 = listed_as(15360_MiB, nvidia("t4", 75, logged(1456), 14807_MiB));
 inline constexpr Gpu p40 = nvidia("p40", 61, less_driver(24_GiB));
 inline constexpr Gpu p100 = nvidia("p100", 60, less_driver(16_GiB));
 
 // NVIDIA, for workstations.
-inline constexpr Gpu rtx_pro_6000 = nvidia("rtx-pro-6000", 120, logged(9497), 96689_MiB);
+inline constexpr Gpu rtx_pro_6000 = listed_as(97887_MiB, nvidia("rtx-pro-6000", 120, logged(9497), 96689_MiB));
 inline constexpr Gpu rtx_pro_5000 = nvidia("rtx-pro-5000", 120, less_driver(48_GiB));
 inline constexpr Gpu rtx_pro_4500 = nvidia("rtx-pro-4500", 120, less_driver(32_GiB));
 inline constexpr Gpu rtx_pro_4000 = nvidia("rtx-pro-4000", 120, less_driver(24_GiB));
@@ -92,7 +97,7 @@ inline constexpr Gpu quadro_rtx_8000 = nvidia("quadro-rtx-8000", 75, less_driver
 inline constexpr Gpu quadro_rtx_6000 = nvidia("quadro-rtx-6000", 75, less_driver(24_GiB));
 
 // GeForce.
-inline constexpr Gpu rtx_5090 = nvidia("rtx-5090", 120, logged(3136), 31601_MiB);
+inline constexpr Gpu rtx_5090 = listed_as(32607_MiB, nvidia("rtx-5090", 120, logged(3136), 31601_MiB));
 inline constexpr Gpu rtx_5080 = nvidia("rtx-5080", 120, less_driver(16_GiB), 15559_MiB);
 inline constexpr Gpu rtx_5070_ti = nvidia("rtx-5070-ti", 120, less_driver(16_GiB));
 inline constexpr Gpu rtx_5070 = nvidia("rtx-5070", 120, less_driver(12_GiB));
@@ -100,7 +105,7 @@ inline constexpr Gpu rtx_5060_ti_16gb = nvidia("rtx-5060-ti-16gb", 120, less_dri
 inline constexpr Gpu rtx_5060_ti_8gb = nvidia("rtx-5060-ti-8gb", 120, less_driver(8_GiB));
 inline constexpr Gpu rtx_5060 = nvidia("rtx-5060", 120, less_driver(8_GiB));
 inline constexpr Gpu rtx_5050 = nvidia("rtx-5050", 120, less_driver(8_GiB));
-inline constexpr Gpu rtx_4090 = nvidia("rtx-4090", 89, logged(2352), 23685_MiB);
+inline constexpr Gpu rtx_4090 = listed_as(24564_MiB, nvidia("rtx-4090", 89, logged(2352), 23685_MiB));
 inline constexpr Gpu rtx_4080 = nvidia("rtx-4080", 89, less_driver(16376_MiB));
 inline constexpr Gpu rtx_4070_ti_super = nvidia("rtx-4070-ti-super", 89, less_driver(16_GiB), 15381_MiB);
 inline constexpr Gpu rtx_4070_ti = nvidia("rtx-4070-ti", 89, less_driver(12_GiB));
@@ -108,7 +113,7 @@ inline constexpr Gpu rtx_4070 = nvidia("rtx-4070", 89, less_driver(12_GiB), 1174
 inline constexpr Gpu rtx_4060_ti_16gb = nvidia("rtx-4060-ti-16gb", 89, less_driver(16_GiB), 15849_MiB);
 inline constexpr Gpu rtx_4060_ti_8gb = nvidia("rtx-4060-ti-8gb", 89, less_driver(8_GiB));
 inline constexpr Gpu rtx_4060 = nvidia("rtx-4060", 89, less_driver(8_GiB));
-inline constexpr Gpu rtx_3090 = nvidia("rtx-3090", 86, logged(2358), 23858_MiB);
+inline constexpr Gpu rtx_3090 = listed_as(24576_MiB, nvidia("rtx-3090", 86, logged(2358), 23858_MiB));
 inline constexpr Gpu rtx_3080_ti = nvidia("rtx-3080-ti", 86, less_driver(12_GiB), 11567_MiB);
 inline constexpr Gpu rtx_3080 = nvidia("rtx-3080", 86, less_driver(10_GiB), 9600_MiB);
 inline constexpr Gpu rtx_3080_12gb = nvidia("rtx-3080-12gb", 86, less_driver(12_GiB));

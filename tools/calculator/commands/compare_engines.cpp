@@ -37,7 +37,8 @@ std::vector<EngineCapacity> capacity_by_engine(const Source& source, const Hardw
     return {capacity_of<generic::Engine>("generic", subject, contexts),
             capacity_of<transformers::Engine>("transformers", subject, contexts),
             capacity_of<llama_cpp::Engine>("llama.cpp", subject, contexts),
-            capacity_of<vllm::Engine>("vLLM", subject, contexts)};
+            capacity_of<vllm::Engine>("vLLM", subject, contexts),
+            capacity_of<sglang::Engine>("SGLang", subject, contexts)};
 }
 
 }  // namespace calculator

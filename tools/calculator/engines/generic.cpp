@@ -107,6 +107,7 @@ struct Generic {
                 "Other commands, each with its own --help:\n"
                 "  kvsize llama.cpp -m MODEL ...   a llama-server command line, and --gpu\n"
                 "  kvsize vllm MODEL ...           a `vllm serve` command line, and --gpu\n"
+                "  kvsize sglang MODEL ...         a `sglang serve` command line, and --gpu\n"
                 "  kvsize transformers MODEL ...   what transformers' caches hold\n"
                 "  kvsize --gpu CARDS              with no model: what that machine can run\n"
                 "  kvsize compare MODEL...         a table, CSV or chart of several models\n"

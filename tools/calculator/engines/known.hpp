@@ -39,10 +39,17 @@ inline std::vector<KnownEngine> known_engines() {
     vllm.users_flag = "--max-num-seqs";
     vllm.cache_flags = {"--kv-cache-dtype"};
 
+    KnownEngine sglang{"sglang", "SGLang"};
+    sglang.program = {"sglang", "serve"};
+    sglang.model_flag = "--model-path";
+    sglang.context_flag = "--context-length";
+    sglang.users_flag = "--max-running-requests";
+    sglang.cache_flags = {"--kv-cache-dtype"};
+
     KnownEngine transformers{"transformers", "transformers"};
     transformers.cache_flags = {"--dtype"};
 
-    return {generic, llama_cpp, vllm, transformers};
+    return {generic, llama_cpp, vllm, sglang, transformers};
 }
 
 }  // namespace calculator

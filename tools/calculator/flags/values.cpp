@@ -54,8 +54,11 @@ void Value::refuse(std::string_view why) const { throw InputError("{}: {} {}", f
 
 std::uint64_t Value::count(const CountRule& rule) const {
     auto [number, unit] = quantity_of(text);
+    const bool iec = rule.suffixes == Suffixes::sglang && unit.size() == 2 && unit[1] == 'i';
+    if (iec) unit.pop_back();
     const std::size_t suffix = unit.size() == 1 ? std::string_view("kmgt").find(lower_case(unit)) : std::string::npos;
-    const bool decimal = rule.suffixes == Suffixes::vllm && unit == lower_case(unit);
+    const bool decimal =
+        rule.suffixes == Suffixes::vllm ? unit == lower_case(unit) : rule.suffixes == Suffixes::sglang && !iec;
     if (suffix != std::string::npos)
         number *= std::pow(decimal ? 1000.0L : 1024.0L, static_cast<long double>(suffix + 1));
     const long double whole = std::round(number);

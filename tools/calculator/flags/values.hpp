@@ -13,8 +13,8 @@ namespace calculator {
 
 using namespace kvsize;
 
-// In vLLM's flags, k is 1000 and K is 1024. Elsewhere both are 1024.
-enum class Suffixes : std::uint8_t { binary, vllm };
+// In vLLM's flags, k is 1000 and K is 1024. In SGLang's, k is 1000 and Ki is 1024. Elsewhere k and K are both 1024.
+enum class Suffixes : std::uint8_t { binary, vllm, sglang };
 
 struct CountRule {
     std::uint64_t least = 1;

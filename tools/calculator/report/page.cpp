@@ -74,7 +74,7 @@ private:
         if (const auto* count = std::get_if<std::uint64_t>(&value))
             return row(figure.label, grouped(*count), figure.unit);
         if (const auto* ratio = std::get_if<double>(&value))
-            return row(figure.label, fmt::format("{:.2f}{}", *ratio, figure.unit));
+            return row(figure.label, fmt::format("{:.{}f}{}", *ratio, figure.decimals, figure.unit));
         return "";
     }
 

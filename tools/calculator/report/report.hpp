@@ -22,6 +22,7 @@ struct Figure {
     Number value;
     bool estimate = false;
     const char* unit = "";
+    int decimals = 2;  // of a ratio
 };
 
 struct Advice {

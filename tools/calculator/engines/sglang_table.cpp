@@ -1,0 +1,303 @@
+// SGLang's flags that bind a setting.
+#include "engines/sglang.hpp"
+#include "engines/sglang_flags.hpp"
+
+namespace calculator {
+namespace {
+
+using sglang::Backend;
+using sglang::Settings;
+using Flags = std::vector<Flag>;
+
+constexpr CountRule count_rule{1, 0xFFFF'FFFF, Suffixes::sglang};
+
+Binding custom(std::string value_name, std::function<void(const Value&)> set, Arity arity = Arity::one) {
+    return {arity, std::move(value_name), std::move(set)};
+}
+
+Binding ratio(double& setting) {
+    return custom("X", [&setting](const Value& value) { setting = value.real(); });
+}
+
+// For a flag that is modelled only where it asks for what SGLang does anyway.
+Binding only(std::string_view usual) {
+    return custom(std::string(usual), [usual](const Value& value) {
+        if (value.text != usual) value.refuse(fmt::format("is not modelled; only {} is", usual));
+    });
+}
+
+Binding free_memory(sglang::FreeMemory& setting) {
+    const auto set = [&setting](const Value& value) {
+        const std::size_t comma = value.text.find(',');
+        if (comma == std::string::npos) value.refuse("is not two sizes, such as 78.5GB,63.4GB");
+        // SGLang's log says GB for GiB.
+        setting = {value.part(value.text.substr(0, comma)).size(Gigabytes::as_sold),
+                   value.part(value.text.substr(comma + 1)).size(Gigabytes::as_sold)};
+    };
+    const auto show = [&setting] {
+        return setting ? bind::Shown(fmt::format("{}B,{}B", value_of(setting.before), value_of(setting.after)))
+                       : bind::Shown();
+    };
+    return {Arity::one, "BEFORE,AFTER", set, show};
+}
+
+Binding chunked_prefill(Settings& s) {
+    return custom("N|-1", [&s](const Value& value) {
+        s.chunked_prefill = value.text != "-1";
+        if (s.chunked_prefill) s.chunked_prefill_size = Tokens{value.count(count_rule)};
+    });
+}
+
+Binding attention_backend(Backend& setting) {
+    return bind::choice(setting, "NAME",
+                        {{"flashinfer", Backend::other},
+                         {"triton", Backend::other},
+                         {"torch_native", Backend::other},
+                         {"dsa", Backend::other},
+                         {"nsa", Backend::other},
+                         {"dsv4", Backend::other},
+                         {"fa3", Backend::fa3},
+                         {"fa4", Backend::fa4},
+                         {"flashmla", Backend::flashmla},
+                         {"trtllm_mha", Backend::trtllm_mha},
+                         {"trtllm_mla", Backend::trtllm_mla},
+                         {"cutedsl_mla", Backend::trtllm_mla}});
+}
+
+// A backend for prefill alone counts only if it has a page size of its own.
+Binding prefill_backend(Backend& setting) {
+    return custom("NAME", [&setting](const Value& value) {
+        Backend named = Backend::by_card;
+        attention_backend(named).set(value);
+        if (named == Backend::trtllm_mha || named == Backend::fa4) setting = named;
+    });
+}
+
+// Either phase's TensorRT-LLM kernels settle the layout for both.
+Binding sparse_backend(Backend& setting) {
+    return custom("NAME", [&setting](const Value& value) {
+        if (value.text == "tilelang") value.refuse("is not modelled");
+        const bool trtllm = setting == Backend::trtllm_mla || value.text == "trtllm" || value.text == "prims_ts";
+        setting = trtllm ? Backend::trtllm_mla : Backend::flashmla;
+    });
+}
+
+Binding graph_sizes(Sequences& largest) {
+    const auto set = [&largest](const Value& value) { largest = std::max(largest, Sequences{value.count()}); };
+    return custom("N...", set, Arity::list);
+}
+
+Flags model_flags(Sglang& command) {
+    using sglang::KvType;
+    using sglang::Multimodal;
+    Settings& s = command.settings;
+    Inputs& inputs = command.inputs;
+    Binding quantization = custom("METHOD", [&command](const Value& value) { command.quantization = value; });
+    quantization.show = [&s] { return s.quantization.bits != 0 ? bind::Shown(s.quantization.name) : bind::Shown(); };
+    return {
+        {{"--model-path", "--model"}, "in place of the positional argument", bind::text(inputs.model, "MODEL")},
+        inputs.gpu_flag(),
+        inputs.ram_flag(),
+        inputs.weights_flag(),
+        {{"--free-memory"},
+         "as logged before and after loading, which makes the figures exact",
+         free_memory(s.free_memory)},
+        {{"--context-length"}, "the longest request", bind::count(s.context_length, count_rule)},
+        Flag{{}, "allow a context beyond the model's", bind::sets(s.allow_longer_context)}.or_variable(
+            "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN"),
+        {{"--json-model-override-args"},
+         "changes to the context and RoPE",
+         custom("JSON", [&command](const Value& value) { command.overrides = value; })},
+        {{"--dtype"}, "the type of the weights and activations", bind::dtype(s.dtype)},
+        {{"--quantization"}, "fp8 or bitsandbytes, applied as the weights load", quantization},
+        {{"--kv-cache-dtype"},
+         "the type of the cache",
+         bind::choice(s.kv_type, "TYPE",
+                      {{"auto", KvType::model_dtype},
+                       {"bfloat16", KvType::bfloat16},
+                       {"bf16", KvType::bfloat16},
+                       {"fp8_e4m3", KvType::fp8_e4m3},
+                       {"fp8_e5m2", KvType::fp8_e5m2}})},
+        {{"--enable-multimodal"}, "serve images with Gemma 3 and Llama 4", bind::sets(s.multimodal, Multimodal::on)},
+        {{"--disable-multimodal"}, "serve only text", bind::sets(s.multimodal, Multimodal::off)},
+        {{"--mm-feature-transport"},
+         "how image features reach the scheduler",
+         bind::choice(s.features_on_gpu, "WAY", {{"cpu", false}, {"cuda_ipc", true}, {"cuda_vmm", true}})},
+        {{"--device"}, "no other value is modelled", only("cuda")},
+        {{"--model-impl"}, "no other value is modelled", only("auto")},
+        inputs.revision_flag(),
+        inputs.family_flag(),
+        inputs.json_flag(),
+    };
+}
+
+Flags pool_flags(Settings& s) {
+    using sglang::StateStrategy;
+    return {
+        {{"--mem-fraction-static"},
+         "the share of free memory for weights and pools",
+         bind::share(s.mem_fraction_static)},
+        {{"--max-running-requests"}, "requests at once", bind::count(s.max_running_requests, count_rule)},
+        {{"--max-total-tokens"}, "a limit on the pool", bind::count(s.max_total_tokens, count_rule)},
+        {{"--chunked-prefill-size"}, "tokens prefilled in one step", chunked_prefill(s)},
+        {{"--max-prefill-tokens"}, "the same, without chunks", bind::count(s.max_prefill_tokens, count_rule)},
+        {{"--page-size"}, "tokens in a page", bind::count(s.page_size)},
+        {{"--disable-radix-cache"}, "keep no shared prefixes", bind::sets(s.radix_cache, false)},
+        {{"--disable-overlap-schedule"}, "keep one batch in flight", bind::sets(s.overlap_schedule, false)},
+        {{"--swa-full-tokens-ratio"},
+         "the sliding pool's tokens over the full one's",
+         bind::share(s.swa_full_tokens_ratio)},
+        {{"--disable-hybrid-swa-memory"}, "keep windowed layers in full", bind::sets(s.sliding_pool, false)},
+        {{"--max-mamba-cache-size"}, "slots of recurrent state", bind::count(s.max_mamba_cache_size)},
+        {{"--mamba-full-memory-ratio"}, "the state pool's bytes over the cache's", ratio(s.mamba_full_memory_ratio)},
+        {{"--mamba-ssm-dtype"}, "the type of the state", bind::dtype(s.mamba_ssm_dtype)},
+        {{"--mamba-radix-cache-strategy"},
+         "how prefixes keep their state",
+         bind::choice(s.state_strategy, "NAME",
+                      {{"auto", StateStrategy::by_model},
+                       {"no_buffer", StateStrategy::no_buffer},
+                       {"extra_buffer", StateStrategy::extra_buffer},
+                       {"extra_buffer_lazy", StateStrategy::extra_buffer_lazy}})},
+        {{"--enable-hierarchical-cache", "--enable-hicache"},
+         "keep prefixes on the host too",
+         bind::sets(s.host_cache)},
+        {{"--hicache-ratio"}, "the host cache over the GPU's", ratio(s.hicache_ratio)},
+        {{"--hicache-size"}, "the host cache of each rank, in GB", bind::count(s.hicache_gigabytes, zero_or_more)},
+    };
+}
+
+Flags split_flags(Settings& s) {
+    using sglang::Exchange;
+    using sglang::Phases;
+    return {
+        Flag{{"--tp-size", "--tensor-parallel-size"}, "tensor-parallel ranks", bind::ranks(s.split.tensor, s.spread)}
+            .chosen_by_engine(),
+        Flag{{"--pp-size", "--pipeline-parallel-size"}, "pipeline stages", bind::ranks(s.split.pipeline, s.spread)}
+            .chosen_by_engine(),
+        {{"--dp-size", "--data-parallel-size"}, "whole replicas", bind::ranks(s.replicas, s.spread)},
+        {{"--attn-dp-size", "--attention-data-parallel-size"},
+         "groups of tensor ranks, each with its own pools",
+         bind::count(s.attention_dp, of_ranks)},
+        {{"--ep-size", "--expert-parallel-size", "--ep"},
+         "ranks that hold whole experts",
+         bind::count(s.expert_ranks, of_ranks)},
+        {{"--ep-num-redundant-experts"}, "spare copies of experts", bind::count(s.redundant_experts, {0, max_count})},
+        {{"--moe-a2a-backend"},
+         "how tokens reach their experts",
+         bind::choice(s.exchange, "NAME", {{"none", Exchange::none}, {"deepep", Exchange::deepep}})},
+        {{"--moe-dense-tp-size"}, "1 keeps dense MLPs whole", bind::choice(s.whole_dense_mlps, "1", {{"1", true}})},
+        {{"--enable-dp-lm-head"}, "give each attention group its own head", bind::sets(s.head_in_each_group)},
+        {{"--mm-enable-dp-encoder"}, "give each rank the whole tower", bind::sets(s.whole_tower)},
+        {{"--nnodes"}, "hosts that share the ranks", bind::count(s.nodes, of_ranks)},
+        {{"--disaggregation-mode"},
+         "serve only one phase",
+         bind::choice(s.phases, "PHASE",
+                      {{"null", Phases::both}, {"prefill", Phases::prefill}, {"decode", Phases::decode}})},
+        {{"--dcp-size", "--decode-context-parallel-size"}, "no other value is modelled", only("1")},
+        {{"--attn-cp-size", "--attention-context-parallel-size"}, "no other value is modelled", only("1")},
+    };
+}
+
+Flags kernel_flags(Settings& s, Inputs& inputs) {
+    using Algorithm = sglang::Drafting::Algorithm;
+    return {
+        {{"--attention-backend"}, "it may set the page size", attention_backend(s.attention_backend)},
+        {{"--decode-attention-backend"}, "likewise", attention_backend(s.attention_backend)},
+        {{"--prefill-attention-backend"}, "likewise", prefill_backend(s.attention_backend)},
+        {{"--dsa-decode-backend", "--dsa-prefill-backend"},
+         "it sets the layout of an FP8 latent",
+         sparse_backend(s.sparse_backend)},
+        {{"--cuda-graph-max-bs-decode"}, "the largest decode graph", bind::count(s.largest_decode_graph)},
+        {{"--cuda-graph-bs-decode"}, "the sizes of the decode graphs", graph_sizes(s.largest_decode_graph)},
+        {{"--cuda-graph-max-bs-prefill"},
+         "the largest prefill graph",
+         bind::count(s.largest_prefill_graph, count_rule)},
+        {{"--disable-decode-cuda-graph"}, "capture no decode graphs", bind::sets(s.decode_graphs, false)},
+        {{"--disable-prefill-cuda-graph"}, "capture no prefill graphs", bind::sets(s.prefill_graphs, false)},
+        {{"--cuda-graph-backend-decode"},
+         "how decode graphs are captured",
+         bind::choice(s.decode_graphs, "NAME", {{"full", true}, {"breakable", true}, {"disabled", false}})},
+        {{"--cuda-graph-backend-prefill"},
+         "no other value is modelled",
+         bind::choice(s.prefill_graphs, "disabled", {{"disabled", false}})},
+        {{"--speculative-algorithm"},
+         "EAGLE, EAGLE3, NEXTN or STANDALONE",
+         bind::choice(s.drafting.algorithm, "NAME",
+                      {{"EAGLE", Algorithm::eagle},
+                       {"EAGLE3", Algorithm::eagle},
+                       {"NEXTN", Algorithm::eagle},
+                       {"STANDALONE", Algorithm::standalone}})},
+        {{"--speculative-draft-model-path", "--speculative-draft-model"},
+         "the draft",
+         bind::text(inputs.draft, "MODEL")},
+        {{"--speculative-num-steps"}, "steps of drafting", bind::count(s.drafting.steps)},
+        {{"--speculative-eagle-topk"}, "branches at each step", bind::count(s.drafting.top_k)},
+        {{"--speculative-num-draft-tokens"}, "tokens checked at once", bind::count(s.drafting.tokens)},
+        {{"--speculative-draft-model-quantization"}, "no other value is modelled", only("unquant")},
+    };
+}
+
+// Most published launch lines have one of these. Each is sized as what has replaced it.
+Flags earlier_flags(Sglang& command, const Flags& current) {
+    const auto earlier = [&command](std::vector<std::string_view> names, std::string_view successor, Binding binding) {
+        binding.show = Binding().show;
+        const auto note = [&command, successor](const Value& value) {
+            const std::string text =
+                fmt::format("SGLang {} does not take {}: use {}.", sglang::version, value.flag, successor);
+            std::vector<std::string>& notes = command.inputs.notes;
+            if (notes.empty() || notes.back() != text) notes.push_back(text);
+        };
+        return Flag{std::move(names), "an earlier release's flag", bind::and_then(std::move(binding), note)};
+    };
+    const auto renamed = [&](std::string_view name, std::string_view successor) {
+        const auto is_successor = [&](const Flag& flag) {
+            return std::find(flag.names.begin(), flag.names.end(), successor) != flag.names.end();
+        };
+        return earlier({name}, successor, std::find_if(current.begin(), current.end(), is_successor)->binding);
+    };
+    Settings& s = command.settings;
+    return {
+        earlier({"--enable-dp-attention"}, "--attn-dp-size in place of --dp-size",
+                bind::sets(command.replicas_are_groups)),
+        earlier({"--disable-cuda-graph"}, "--disable-decode-cuda-graph --disable-prefill-cuda-graph",
+                bind::and_then(bind::sets(s.decode_graphs, false), bind::sets(s.prefill_graphs, false).set)),
+        renamed("--cuda-graph-max-bs", "--cuda-graph-max-bs-decode"),
+        renamed("--cuda-graph-bs", "--cuda-graph-bs-decode"),
+        renamed("--disable-piecewise-cuda-graph", "--disable-prefill-cuda-graph"),
+        renamed("--mamba-scheduler-strategy", "--mamba-radix-cache-strategy"),
+        renamed("--nsa-prefill-backend", "--dsa-prefill-backend"),
+        renamed("--nsa-decode-backend", "--dsa-decode-backend"),
+    };
+}
+
+}  // namespace
+
+Syntax Sglang::syntax() {
+    using Bearing = OtherFlags::Bearing;
+    Syntax syntax{"kvsize sglang MODEL",
+                  "What SGLang's start-up log will say. Paste a `sglang serve` line, and add --gpu.",
+                  model_flags(*this),
+                  "Examples:\n"
+                  "  kvsize sglang llama-3.1-70b --tp 4 --context-length 32768 --gpu h100\n"
+                  "  kvsize sglang serve --model-path Qwen/Qwen3-8B --port 30000 --gpu l40s",
+                  {{Bearing::none, Arity::none, sglang_flags::switches},
+                   {Bearing::none, Arity::one, sglang_flags::options},
+                   {Bearing::none, Arity::optional, sglang_flags::optional},
+                   {Bearing::none, Arity::list, sglang_flags::lists},
+                   {Bearing::not_modelled, Arity::optional, sglang_flags::not_modelled}}};
+    const auto add = [&syntax](const Flags& more) {
+        syntax.flags.insert(syntax.flags.end(), more.begin(), more.end());
+    };
+    add(pool_flags(settings));
+    add(split_flags(settings));
+    add(kernel_flags(settings, inputs));
+    add(earlier_flags(*this, syntax.flags));
+    syntax.abbreviations = true;
+    syntax.rewrite = [](Words words) {
+        if (!words.empty() && words[0] == "serve") words.erase(words.begin());
+        return words;
+    };
+    return syntax;
+}
+
+}  // namespace calculator
