@@ -66,8 +66,9 @@ TEST_CASE("every family gives what transformers builds, or what is derived for i
         tested.emplace("wrapper " + row.config.value("model_type", ""));
     }
     for (const detail::makers::Maker& maker : detail::makers::all) {
-        for (const detail::Family& family : maker.families)
+        for (const detail::Family& family : maker.families) {
             CHECK_MESSAGE(tested.count(family.name) == 1, std::string(family.name));
+        }
         for (const detail::Wrapper& wrapper : maker.wrappers) {
             CHECK_MESSAGE(tested.count(std::string("wrapper ") + wrapper.name) == 1, std::string(wrapper.name));
         }
