@@ -166,6 +166,25 @@ class Vllm(Case):
             self.kvsize(f"{line} {re.search(r'--[^(]+', remedy)[0]}")
 
 
+class Sglang(Case):
+    def test_every_way_to_write_a_line_gives_one_answer(self):
+        (self.folder / "serve.yaml").write_text(
+            "model-path: qwen3-30b-a3b\ntp_size: 4\nattn-dp-size: 2\nenable-metrics: false\nenable-lora: false\n")
+        plain = self.answer("sglang qwen3-30b-a3b --tp-size 4 --attn-dp-size 2 --context-length 8192 --gpu h100")
+        earlier = "python3 -m sglang.launch_server --model qwen3-30b-a3b --tp 4 --dp 2 --enable-dp-attention"
+        for line in "sglang serve --config serve.yaml", earlier:
+            answer = self.answer(f"{line} --context-length=8Ki --port 30000 --gpu h100")
+            self.assertEqual(answer["engine"], plain["engine"])
+        self.assertIn("use --attn-dp-size", " ".join(answer["notes"]))
+        self.assertEqual(self.answer("sglang phi-4 --context-length 8k")["model"]["context"], 8000)
+
+    def test_free_memory_is_read_as_the_log_gives_it(self):
+        line = "sglang llama-3.1-8b --gpu h100 --mem-fraction-static 0.75 --free-memory"
+        tokens = (60 - 72 // 4) * GIB // 131_072
+        self.assertEqual(self.answer(f"{line} 72GB,60GB")["engine"]["max_total_num_tokens"], tokens)
+        self.refused(f"{line} 72GB", "two sizes")
+
+
 class Transformers(Case):
     def test_float32_is_kept(self):
         self.write("config.json", LLAMA | {"torch_dtype": "float32"})

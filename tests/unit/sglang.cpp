@@ -6,7 +6,7 @@ using namespace support;
 namespace {
 
 template <class Description>
-Answer<sglang::Engine> served(const Hardware& hardware, const sglang::Settings& settings) {
+Answer<sglang::Engine> sglang_answer(const Hardware& hardware, const sglang::Settings& settings) {
     const Weights weights = must(weigh(model_of<Description>, bf16));
     return must(ask<sglang::Engine>({{model_of<Description>, weights}, hardware}, settings));
 }
@@ -29,7 +29,7 @@ TEST_CASE("SGLang: the range of the pool holds a public log, and its centre is n
 }
 
 TEST_CASE("SGLang: a request table that outgrows the card does not fit, though the pools do") {
-    const auto answer = served<models::Llama4Scout>({gpus::h100, 8}, {});
+    const auto answer = sglang_answer<models::Llama4Scout>({gpus::h100, 8}, {});
     CHECK(answer.details.refusal == nullptr);
     CHECK(answer.details.request_table == Bytes{4} * 2049 * (10'485'760 + 1));
     CHECK((answer.verdict == Verdict::does_not_fit && answer.certain));
@@ -38,7 +38,7 @@ TEST_CASE("SGLang: a request table that outgrows the card does not fit, though t
 }
 
 TEST_CASE("SGLang: a pool that is shorter than the context fits, and bounds the longest context") {
-    const auto answer = served<models::Llama3_1_8B>(gpus::rtx_5090, {});
+    const auto answer = sglang_answer<models::Llama3_1_8B>(gpus::rtx_5090, {});
     CHECK(answer.fits());
     CHECK(answer.footprint.sequences == Sequences{0});
     CHECK(answer.max_context.value == answer.details.max_total_num_tokens);
@@ -47,12 +47,12 @@ TEST_CASE("SGLang: a pool that is shorter than the context fits, and bounds the 
 TEST_CASE("SGLang: where the fraction leaves no budget, a larger one is advised with a context that fits") {
     sglang::Settings settings;
     settings.mem_fraction_static = 0.6;
-    const auto answer = served<models::Llama3_1_8B>(gpus::rtx_4090, settings);
+    const auto answer = sglang_answer<models::Llama3_1_8B>(gpus::rtx_4090, settings);
     CHECK(answer.details.refusal != nullptr);
     REQUIRE(answer.remedies.size() != 0);
     const Remedy<sglang::Engine>& remedy = *answer.remedies.begin();
     CHECK(remedy.kind == RemedyKind::other_utilization_and_context);
-    CHECK(served<models::Llama3_1_8B>(gpus::rtx_4090, remedy.settings).footprint.sequences == Sequences{1});
+    CHECK(sglang_answer<models::Llama3_1_8B>(gpus::rtx_4090, remedy.settings).footprint.sequences == Sequences{1});
 }
 
 TEST_CASE("SGLang: settings that make no sense, or have no rule, are errors") {

@@ -2,6 +2,7 @@
 #include "engines/sglang.hpp"
 
 #include "commands.hpp"
+#include "flags/config_file.hpp"
 
 namespace calculator {
 
@@ -62,6 +63,8 @@ void Sglang::describe(Report& report, const Subject& subject, const Answer<Engin
     }
 }
 
-Reply run_sglang(const Words& words, const Host& host) { return run_engine<Sglang>(words, host); }
+Reply run_sglang(const Words& words, const Host& host) {
+    return run_engine<Sglang>(with_config_file(words, host, FalseKeys::omitted), host);
+}
 
 }  // namespace calculator

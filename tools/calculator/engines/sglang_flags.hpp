@@ -149,7 +149,7 @@ inline constexpr std::string_view lists[] = {
 
 // These change it in ways that are not modelled.
 inline constexpr std::string_view not_modelled[] = {
-    "--c128-page-size", "--config", "--context-bucket", "--cp-kv-layout", "--cpu-offload-gb", "--cuda-graph-bs-prefill",
+    "--c128-page-size", "--context-bucket", "--cp-kv-layout", "--cpu-offload-gb", "--cuda-graph-bs-prefill",
     "--cuda-graph-config", "--cuda-graph-max-seq-len-prefill", "--cuda-graph-prefill-max-context",
     "--decoupled-spec-role", "--dense-dwdp-size", "--disaggregation-decode-enable-offload-kvcache",
     "--disaggregation-decode-enable-radix-cache", "--disaggregation-decode-extra-slots",

@@ -3,6 +3,7 @@
 #include "engines/sglang_flags.hpp"
 
 namespace calculator {
+namespace sglang_flags {
 namespace {
 
 using sglang::Backend;
@@ -271,12 +272,14 @@ Flags earlier_flags(Sglang& command, const Flags& current) {
 }
 
 }  // namespace
+}  // namespace sglang_flags
 
 Syntax Sglang::syntax() {
     using Bearing = OtherFlags::Bearing;
     Syntax syntax{"kvsize sglang MODEL",
-                  "What SGLang's start-up log will say. Paste a `sglang serve` line, and add --gpu.",
-                  model_flags(*this),
+                  "What SGLang's start-up log will say. Paste a `sglang serve` line, and add --gpu. --config FILE "
+                  "reads flags from YAML.",
+                  sglang_flags::model_flags(*this),
                   "Examples:\n"
                   "  kvsize sglang llama-3.1-70b --tp 4 --context-length 32768 --gpu h100\n"
                   "  kvsize sglang serve --model-path Qwen/Qwen3-8B --port 30000 --gpu l40s",
@@ -285,13 +288,13 @@ Syntax Sglang::syntax() {
                    {Bearing::none, Arity::optional, sglang_flags::optional},
                    {Bearing::none, Arity::list, sglang_flags::lists},
                    {Bearing::not_modelled, Arity::optional, sglang_flags::not_modelled}}};
-    const auto add = [&syntax](const Flags& more) {
+    const auto add = [&syntax](const std::vector<Flag>& more) {
         syntax.flags.insert(syntax.flags.end(), more.begin(), more.end());
     };
-    add(pool_flags(settings));
-    add(split_flags(settings));
-    add(kernel_flags(settings, inputs));
-    add(earlier_flags(*this, syntax.flags));
+    add(sglang_flags::pool_flags(settings));
+    add(sglang_flags::split_flags(settings));
+    add(sglang_flags::kernel_flags(settings, inputs));
+    add(sglang_flags::earlier_flags(*this, syntax.flags));
     syntax.abbreviations = true;
     syntax.rewrite = [](Words words) {
         if (!words.empty() && words[0] == "serve") words.erase(words.begin());

@@ -42,7 +42,7 @@ std::optional<std::string> take_path(Words& words) {
 
 }  // namespace
 
-Words with_config_file(Words words, const Host& host) {
+Words with_config_file(Words words, const Host& host, FalseKeys false_keys) {
     const std::optional<std::string> path = take_path(words);
     if (!path) return words;
     if (take_path(words)) throw InputError("--config can be given only once");
@@ -55,6 +55,7 @@ Words with_config_file(Words words, const Host& host) {
     const bool names_model = first_flag != words.begin() && first_flag[-1] != "serve";
     Words flags;
     for (const auto& [key, value] : config.items()) {
+        if (value == false && false_keys == FalseKeys::omitted) continue;
         if (key != "model" || !names_model) append_flag(flags, key, value);
     }
     words.insert(first_flag, flags.begin(), flags.end());
