@@ -11,4 +11,12 @@ if(NOT MSVC)
     -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow $<$<BOOL:${KVSIZE_WERROR}>:-Werror>)
 endif()
 
+# Adds sources to a target as one translation unit. Most of the time to compile a file goes on the headers that it
+# shares with its neighbours. The names that the files of a group keep to themselves must differ.
+function(kvsize_compile_together target group)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 kvsize_require(nlohmann_json)

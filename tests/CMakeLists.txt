@@ -9,25 +9,33 @@ target_link_libraries(kvsize_test_support INTERFACE kvsize::io kvsize_warnings)
 add_library(doctest_main OBJECT unit/main.cpp)
 target_link_libraries(doctest_main PUBLIC doctest::doctest kvsize_test_support)
 
-set(core_tests static/answers.cpp static/catalog.cpp static/encoders.cpp static/guest.cpp static/layouts.cpp static/published.cpp static/stored.cpp unit/core.cpp unit/planning.cpp unit/serving_engines.cpp unit/vllm.cpp)
-add_executable(unit_tests ${core_tests}
-  unit/allocation.cpp unit/mistakes.cpp unit/storage.cpp unit/units.cpp
-  unit/answers.cpp unit/config.cpp unit/families.cpp unit/gguf.cpp unit/hardware.cpp unit/llama_cpp.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp unit/sglang.cpp)
+# The tests that need only kvsize.hpp, which the single header must pass too.
+function(add_core_tests target)
+  target_sources(${target} PRIVATE static/guest.cpp static/stored.cpp)
+  kvsize_compile_together(${target} static
+    static/answers.cpp static/catalog.cpp static/encoders.cpp static/layouts.cpp static/published.cpp)
+  kvsize_compile_together(${target} core unit/core.cpp unit/planning.cpp unit/serving_engines.cpp unit/vllm.cpp)
+endfunction()
+
+add_executable(unit_tests unit/llama_cpp.cpp)
+add_core_tests(unit_tests)
+kvsize_compile_together(unit_tests library
+  unit/allocation.cpp unit/answers.cpp unit/hardware.cpp unit/mistakes.cpp unit/sglang.cpp unit/storage.cpp unit/units.cpp)
+kvsize_compile_together(unit_tests readers
+  unit/config.cpp unit/families.cpp unit/gguf.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp)
 target_link_libraries(unit_tests PRIVATE doctest_main kvsize_calculator_library)
 add_test(NAME unit COMMAND unit_tests)
 
-foreach(engine vllm sglang)
-  add_executable(${engine}_recorded_tests unit/${engine}_recorded.cpp)
-  target_link_libraries(${engine}_recorded_tests PRIVATE doctest_main kvsize_calculator_library)
-  add_test(NAME ${engine}_recorded COMMAND ${engine}_recorded_tests)
+add_executable(recorded_tests)
+kvsize_compile_together(recorded_tests recorded
+  unit/llama_lines.cpp unit/llama_recorded.cpp unit/sglang_recorded.cpp unit/vllm_recorded.cpp)
+target_link_libraries(recorded_tests PRIVATE doctest_main kvsize_calculator_library)
+foreach(engine llama sglang vllm)
+  add_test(NAME ${engine}_recorded COMMAND recorded_tests --source-file=*/unit/${engine}_*)
 endforeach()
 
 add_executable(config_probe EXCLUDE_FROM_ALL differential/config_probe.cpp)
 target_link_libraries(config_probe PRIVATE kvsize_test_support)
-
-add_executable(llama_recorded unit/llama_lines.cpp unit/llama_recorded.cpp)
-target_link_libraries(llama_recorded PRIVATE doctest_main kvsize_calculator_library)
-add_test(NAME llama_recorded COMMAND llama_recorded)
 
 if(KVSIZE_FUZZ)
   add_subdirectory(fuzz)
@@ -60,7 +68,8 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 set(single_header ${CMAKE_CURRENT_BINARY_DIR}/single/kvsize/kvsize.hpp)
 add_custom_command(OUTPUT ${single_header} DEPENDS ${headers}
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${single_header} -P ${PROJECT_SOURCE_DIR}/cmake/single_header.cmake)
-add_executable(single_header_tests ${core_tests} ${single_header} $<TARGET_OBJECTS:doctest_main>)
+add_executable(single_header_tests ${single_header} $<TARGET_OBJECTS:doctest_main>)
+add_core_tests(single_header_tests)
 target_include_directories(single_header_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/single .)
 target_link_libraries(single_header_tests PRIVATE doctest::doctest kvsize_warnings)
 add_test(NAME single_header COMMAND single_header_tests)

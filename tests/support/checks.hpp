@@ -71,4 +71,9 @@ inline Model random_model(Random& random, bool with_compression = true) {
     return model;
 }
 
+// 4 bytes a token.
+inline Model one_layer(const Retention& retention) {
+    return architecture(Hidden{8}, Vocab{8}, Tokens{0}, layers(1, mqa(QueryHeads{1}, HeadDim{1}), retention));
+}
+
 }  // namespace support

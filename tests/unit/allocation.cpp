@@ -26,10 +26,6 @@ Model random_model_with_source(Random& random) {
     return model;
 }
 
-Model one_layer(const Retention& retention) {
-    return architecture(Hidden{8}, Vocab{8}, Tokens{0}, layers(1, mqa(QueryHeads{1}, HeadDim{1}), retention));
-}
-
 }  // namespace
 
 TEST_CASE("property: an arena's buffers are disjoint and aligned, and add up to the layout") {

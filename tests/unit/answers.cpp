@@ -10,7 +10,7 @@ using namespace support;
 
 namespace {
 
-constexpr const auto& llama = model_of<models::Llama3_1_8B>;
+constexpr const auto& llama_8b = model_of<models::Llama3_1_8B>;
 
 nlohmann::json command(calculator::Words words, const std::string& config = llama_config()) {
     std::istringstream input(config);
@@ -25,8 +25,8 @@ nlohmann::json command(calculator::Words words, const std::string& config = llam
 }  // namespace
 
 TEST_CASE("the library and the command both follow a checkpoint's FP8 cache") {
-    const Weights weights = must(weigh(llama, bf16));
-    Checkpoint checkpoint(llama, weights);
+    const Weights weights = must(weigh(llama_8b, bf16));
+    Checkpoint checkpoint(llama_8b, weights);
     checkpoint.cache = fp8;
     vllm::Engine::Settings settings(Tokens{8192});
     settings.kv_cache_memory = 8_GiB;
@@ -51,12 +51,12 @@ TEST_CASE("the library and the command both take an A100's defaults") {
 TEST_CASE("the library and the command both refuse a cache type that llama-server lacks") {
     llama_cpp::Engine::Settings settings;
     settings.keys = mxfp4;
-    CHECK(must(ask<llama_cpp::Engine>(Checkpoint(llama), settings)).footprint.refusal != nullptr);
+    CHECK(must(ask<llama_cpp::Engine>(Checkpoint(llama_8b), settings)).footprint.refusal != nullptr);
     CHECK(command({"llama.cpp", "-m", "-", "-ctk", "mxfp4"})["engine"]["starts"] == false);
 }
 
 TEST_CASE("every engine refuses another model's weights, and a family that it does not know") {
-    const Weights weights = must(weigh(llama, bf16));
+    const Weights weights = must(weigh(llama_8b, bf16));
     Model misspelt = to_model(model_of<models::DeepSeekV3_2>);
     misspelt.family = "deepseek_v3_2";
     const auto check_engine = [&](auto engine, bool goes_by_family) {
@@ -71,8 +71,8 @@ TEST_CASE("every engine refuses another model's weights, and a family that it do
 }
 
 TEST_CASE("without the weights, only a cache that is too large by itself gets a verdict") {
-    CHECK(must(ask<generic::Engine>({Checkpoint(llama), gpus::h100})).verdict == Verdict::none);
-    CHECK(must(ask<generic::Engine>({Checkpoint(llama), gpus::rtx_3060})).verdict == Verdict::does_not_fit);
+    CHECK(must(ask<generic::Engine>({Checkpoint(llama_8b), gpus::h100})).verdict == Verdict::none);
+    CHECK(must(ask<generic::Engine>({Checkpoint(llama_8b), gpus::rtx_3060})).verdict == Verdict::does_not_fit);
 }
 
 TEST_CASE("property: the shared search finds the limits that `plan` does") {

@@ -27,7 +27,7 @@ Bytes cache_of(const Gguf& gguf, std::uint64_t tokens) {
 
 Bytes stored(const ModelFile& file) { return file.weights.value_or(Weights{}).stored(); }
 
-constexpr Bytes row{512};  // 2 KV heads x 64 x (K and V) x 2 bytes
+constexpr Bytes layer_token{512};  // 2 KV heads x 64 x (K and V) x 2 bytes
 constexpr Bytes small_gguf_tensors{2 * 256 * 100 + 2 * (1024 + 2 * 256 * (256 + 128 + 512))};
 
 Gguf shard(Gguf gguf, std::uint16_t number) {
@@ -45,7 +45,7 @@ TEST_CASE("GGUF: the architecture and the tensors") {
     CHECK(file.model.vocab == 100);
     CHECK(file.model.has(Trait::tied_embeddings));
     CHECK(file.parameters.value_or(ParameterCount{}).text == 256 * 100 + 2 * (256 + 256 * 896));
-    CHECK(must(cache_layout(file.model)).bytes_per_token() == row * 2);
+    CHECK(must(cache_layout(file.model)).bytes_per_token() == layer_token * 2);
     CHECK(file.weight_notes.empty());
     // Q8_0 takes 34 bytes for 32 of every matrix, and leaves the norms.
     CHECK(must(file.weigh(gguf::q8_0)).stored() == Bytes{(256 * 100 + 2 * 256 * 896) / 32 * 34 + 2 * 1024});
@@ -76,20 +76,20 @@ TEST_CASE("GGUF: which layers have a window") {
     const auto windowed = [](const char* architecture) {
         return gguf_metadata(architecture, 6).number(".attention.sliding_window", 10);
     };
-    CHECK(cache_of(windowed("gemma2"), 100) == row * 330);
-    CHECK(cache_of(windowed("gemma3"), 100) == row * 150);
-    CHECK(cache_of(windowed("gemma3").number(".attention.sliding_window_pattern", 3), 100) == row * 240);
-    CHECK(cache_of(gguf_metadata("gemma3", 6), 100) == row * 600);
-    CHECK(cache_of(windowed("phi3"), 100) == row * 60);
-    CHECK(cache_of(windowed("qwen2"), 100) == row * 600);
+    CHECK(cache_of(windowed("gemma2"), 100) == layer_token * 330);
+    CHECK(cache_of(windowed("gemma3"), 100) == layer_token * 150);
+    CHECK(cache_of(windowed("gemma3").number(".attention.sliding_window_pattern", 3), 100) == layer_token * 240);
+    CHECK(cache_of(gguf_metadata("gemma3", 6), 100) == layer_token * 600);
+    CHECK(cache_of(windowed("phi3"), 100) == layer_token * 60);
+    CHECK(cache_of(windowed("qwen2"), 100) == layer_token * 600);
     const std::uint32_t two_as_float = 0x40000000;
     CHECK(cache_of(gguf_metadata("gemma3n", 6).raw(".attention.shared_kv_layers", 6, little_endian(two_as_float)),
-                   100) == row * 400);
+                   100) == layer_token * 400);
     Gguf gemma4 = windowed("gemma4")
                       .numbers(".attention.sliding_window_pattern", {1, 0, 1, 1, 0, 1})
                       .number(".attention.shared_kv_layers", 2);
     CHECK(cache_of(gemma4.number(".attention.key_length_swa", 32).number(".attention.value_length_swa", 32), 100) ==
-          row * (100 + 15));
+          layer_token * (100 + 15));
 }
 
 TEST_CASE("GGUF: which layers have an indexer") {
@@ -99,10 +99,10 @@ TEST_CASE("GGUF: which layers have an indexer") {
             .number(".attention.indexer.key_length", 32);
     };
     const Bytes key{64};
-    CHECK(cache_of(indexed("glm-dsa"), 1) == row * 8 + key * 8);
+    CHECK(cache_of(indexed("glm-dsa"), 1) == layer_token * 8 + key * 8);
     CHECK(cache_of(indexed("glm-dsa").numbers(".attention.indexer.types", {1, 0, 0, 0, 1, 0, 0, 0}), 1) ==
-          row * 8 + key * 2);
-    CHECK(cache_of(indexed("minimax-m3").number(".leading_dense_block_count", 3), 1) == row * 8 + key * 5);
+          layer_token * 8 + key * 2);
+    CHECK(cache_of(indexed("minimax-m3").number(".leading_dense_block_count", 3), 1) == layer_token * 8 + key * 5);
 
     // A window of 16 in each layer, 256 / 4 entries with their index keys, and 256 / 128 entries.
     Gguf pooled = indexed("deepseek4").numbers(".attention.compress_ratios", {0, 0, 4, 128, 0, 0, 0, 0, 0});
@@ -115,14 +115,14 @@ TEST_CASE("GGUF: which layers have an indexer") {
 
 TEST_CASE("GGUF: a full layer that leads its period, lightning attention, n-grams and encoders") {
     CHECK(cache_of(gguf_metadata("laguna", 5).number(".attention.sliding_window", 10), 100) ==
-          row * (2 * 100 + 3 * 10));
-    CHECK(cache_of(gguf_metadata("minimax-01", 8), 1) == row + Bytes{4} * (7 * 4 * 64 * 64));
+          layer_token * (2 * 100 + 3 * 10));
+    CHECK(cache_of(gguf_metadata("minimax-01", 8), 1) == layer_token + Bytes{4} * (7 * 4 * 64 * 64));
     CHECK(cache_of(gguf_metadata("bert"), 100) == Bytes{0});
 
     Gguf streams = gguf_metadata("qwen4exp").numbers(".attention.recurrent_layers", {0, 0}).numbers(".ple.layers", {1});
     streams.number(".hyper_connection.count", 4).number(".embedding_length_per_layer_input", 16);
     streams.number(".ple.ngram_size", 3).number(".ple.heads_per_ngram", 2).number(".ple.conv_kernel", 4);
-    CHECK(cache_of(streams, 1) == row * 2 + Bytes{2} * (4 * 256 * 3 * 3) + Bytes{16});  // and two token ids
+    CHECK(cache_of(streams, 1) == layer_token * 2 + Bytes{2} * (4 * 256 * 3 * 3) + Bytes{16});  // and two token ids
 }
 
 TEST_CASE("GGUF: latent attention, state and draft layers") {
@@ -136,7 +136,7 @@ TEST_CASE("GGUF: latent attention, state and draft layers") {
         .number(".attention.head_count", 4)
         .number(".shortconv.l_cache", 3);
     CHECK(cache_of(hybrid.numbers(".attention.head_count_kv", {0, 2, 0}), 1) ==
-          row + Bytes{2048});  // 2 layers x 2 x 256 x 2
+          layer_token + Bytes{2048});  // 2 layers x 2 x 256 x 2
 
     Gguf with_draft = gguf_metadata("glm4moe").number(".nextn_predict_layers", 1);
     const ModelFile file = must(read(add_gguf_layer(add_gguf_layer(with_draft, 0), 1).header()));

@@ -32,11 +32,6 @@ std::uint64_t blocks_in_pool(const Retention& retention, const std::vector<std::
     return pool.size();
 }
 
-Model one_layer(const Retention& retention) {
-    return architecture(Hidden{8}, Vocab{8}, Tokens{0},
-                        layers(1, mqa(QueryHeads{1}, HeadDim{1}), retention));  // 4 bytes a token
-}
-
 constexpr const auto& llama_70b = model_of<models::Llama3_1_70B>;
 
 Deployment split_over(const Parallelism& split) {

@@ -4,8 +4,8 @@
 #include "support/checks.hpp"
 
 using namespace support;
-using detail::Regex;
-using detail::RegexSteps;
+using kvsize::detail::Regex;
+using kvsize::detail::RegexSteps;
 
 TEST_CASE("regular expressions match as Python's do") {
     struct Case {

@@ -28,7 +28,7 @@ struct Part {
 
 constexpr Part embedding{"model.embed_tokens", "10,8", 160};
 constexpr Part head{"lm_head", "10,8", 160};
-constexpr Part attention{"model.layers.0.self_attn.qkv_proj", "32,8", 512};
+constexpr Part fused_qkv{"model.layers.0.self_attn.qkv_proj", "32,8", 512};
 constexpr Part mlp_up{"model.layers.0.mlp.gate_up_proj", "16,8", 256};
 constexpr Part mlp_down{"model.layers.0.mlp.down_proj", "8,8", 128};
 constexpr Part norms{"model.layers.0.input_layernorm", "16", 32};
@@ -140,10 +140,10 @@ TEST_CASE("safetensors: part of a model is not taken for the whole") {
     const std::pair<std::string, std::string> cases[] = {
         {file_of({embedding, head}), "lack layer 0"},
         {file_of({embedding, head, mlp_up, mlp_down, norms}), "lack the attention of layer 0"},
-        {file_of({embedding, head, attention, norms}), "lack the MLP of layer 0"},
-        {file_of({embedding, head, attention, mlp_down, norms}), "lack part of layer 0"},
-        {file_of({head, attention, mlp_up, mlp_down, norms}), "lack the embedding"},
-        {file_of({embedding, attention, mlp_up, mlp_down, norms}), "lack the output head"}};
+        {file_of({embedding, head, fused_qkv, norms}), "lack the MLP of layer 0"},
+        {file_of({embedding, head, fused_qkv, mlp_down, norms}), "lack part of layer 0"},
+        {file_of({head, fused_qkv, mlp_up, mlp_down, norms}), "lack the embedding"},
+        {file_of({embedding, fused_qkv, mlp_up, mlp_down, norms}), "lack the output head"}};
     for (const auto& c : cases) {
         CAPTURE(c.second);
         FilesInMemory files;
@@ -164,9 +164,9 @@ TEST_CASE("safetensors: tensors of unknown names are not called missing") {
 TEST_CASE("safetensors: with no index, files that complete the model are summed, and copies are not") {
     const TemporaryFolder folder;
     folder.write("config.json", tiny_config());
-    const auto main = folder.write("model.safetensors", file_of({embedding, head, attention, norms}));
+    const auto main = folder.write("model.safetensors", file_of({embedding, head, fused_qkv, norms}));
     const auto mlp = folder.write("mlp.safetensors", file_of({mlp_up, mlp_down}));
-    const auto copy = folder.write("model.fp16.safetensors", file_of({embedding, head, attention, norms}));
+    const auto copy = folder.write("model.fp16.safetensors", file_of({embedding, head, fused_qkv, norms}));
     folder.write("value_head.safetensors", file_of({{"v_head.summary", "8", 16}}));
     for (const auto& path : {folder.path(), main, mlp}) CHECK(must(load_model(path)).stored == all_parts);
 
@@ -181,7 +181,7 @@ TEST_CASE("safetensors: with no index, files that complete the model are summed,
 TEST_CASE("safetensors: the index is honoured, unless it is another model's") {
     const TemporaryFolder folder;
     folder.write("config.json", tiny_config());
-    folder.write("model-00001-of-00002.safetensors", file_of({attention, norms}));
+    folder.write("model-00001-of-00002.safetensors", file_of({fused_qkv, norms}));
     const auto shard = folder.write("model-00002-of-00002.safetensors", file_of({mlp_up, mlp_down}));
     folder.write("model.safetensors.index.json", R"({"weight_map": {"a": "model-00001-of-00002.safetensors",
         "b": "model-00002-of-00002.safetensors", "c": "ends.safetensors"}})");
@@ -196,7 +196,7 @@ TEST_CASE("safetensors: the index is honoured, unless it is another model's") {
 TEST_CASE("safetensors: a model of an unknown family still has its weights") {
     const TemporaryFolder folder;
     folder.write("config.json", R"({"model_type": "released_tomorrow"})");
-    folder.write("model.safetensors", file_of({embedding, head, attention, mlp_up, mlp_down, norms}));
+    folder.write("model.safetensors", file_of({embedding, head, fused_qkv, mlp_up, mlp_down, norms}));
     const ModelFile file = must(load_model(folder.path()));
     CHECK(file.weights.value_or(Weights{}).loaded() == all_parts);
     CHECK(file.notes.at(0).find("released_tomorrow") != std::string::npos);

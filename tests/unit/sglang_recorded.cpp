@@ -11,13 +11,13 @@ namespace {
 using calculator::Status;
 using calculator::Words;
 
-const Recordings recordings{"sglang"};
+const Recordings sglang_recordings{"sglang"};
 
 Json ask(const Json& row, const Words& more) {
     Words words{"sglang", "serve", "--model-path", row["model"], "--gpu", row["gpu"], "--json"};
     words.insert(words.end(), row["flags"].begin(), row["flags"].end());
     words.insert(words.end(), more.begin(), more.end());
-    const calculator::Reply reply = recordings.run(words);
+    const calculator::Reply reply = sglang_recordings.run(words);
     REQUIRE_MESSAGE(reply.status != Status::bad_input, reply.text);
     return Json::parse(reply.text);
 }
@@ -37,7 +37,7 @@ bool within(const Json& row, const Json& answer, const char* key, double share, 
 }  // namespace
 
 TEST_CASE("SGLang: recorded starts") {
-    const std::vector<Json> rows = recordings.rows_of("starts.jsonl");
+    const std::vector<Json> rows = sglang_recordings.rows_of("starts.jsonl");
     CHECK(rows.size() >= 300);
     for (const Json& row : rows) {
         INFO(row.dump());
@@ -61,7 +61,7 @@ TEST_CASE("SGLang: recorded starts") {
 TEST_CASE("SGLang: a rank's weights are near its recorded parameters") {
     std::size_t near = 0;
     std::size_t all = 0;
-    for (const Json& row : recordings.rows_of("starts.jsonl")) {
+    for (const Json& row : sglang_recordings.rows_of("starts.jsonl")) {
         const Words flags = row["flags"];
         if (row.contains("refusal") || std::count(flags.begin(), flags.end(), "--speculative-algorithm") != 0) continue;
         INFO(row.dump());
@@ -74,7 +74,7 @@ TEST_CASE("SGLang: a rank's weights are near its recorded parameters") {
 }
 
 TEST_CASE("SGLang: every flag of the release is classed, and takes the values that it takes there") {
-    recordings.try_every_flag([](const Json& row, const std::string& name, const calculator::Reply& reply) {
+    sglang_recordings.try_every_flag([](const Json& row, const std::string& name, const calculator::Reply& reply) {
         const bool names_it = says(reply, name) || says(reply, row["names"][0]);
         CHECK_MESSAGE((reply.status != Status::bad_input || names_it || row["names"][0] == "--model-path"), reply.text);
     });

@@ -11,7 +11,7 @@ namespace {
 using calculator::Status;
 using calculator::Words;
 
-const Recordings recordings{"vllm"};
+const Recordings vllm_recordings{"vllm"};
 
 Words line_of(const Json& row) {
     Words words;
@@ -35,11 +35,11 @@ void check_weights(const Json& stages, const Json& devices) {
 }  // namespace
 
 TEST_CASE("vLLM: recorded starts") {
-    const std::vector<Json> rows = recordings.rows_of("starts.jsonl");
+    const std::vector<Json> rows = vllm_recordings.rows_of("starts.jsonl");
     CHECK(rows.size() >= 300);
     for (const Json& row : rows) {
         INFO(row.dump());
-        const calculator::Reply reply = recordings.run(line_of(row));
+        const calculator::Reply reply = vllm_recordings.run(line_of(row));
         if (reply.status == Status::bad_input) {
             CHECK_MESSAGE(row.contains("refusal"), reply.text);
             continue;
@@ -57,7 +57,7 @@ TEST_CASE("vLLM: recorded starts") {
 }
 
 TEST_CASE("vLLM: every flag of the release is classed, and takes the values that it takes there") {
-    recordings.try_every_flag([](const Json& row, const std::string& name, const calculator::Reply& reply) {
+    vllm_recordings.try_every_flag([](const Json& row, const std::string& name, const calculator::Reply& reply) {
         const bool about_speculation = says(reply, "speculation") || name == "--spec-model";
         CHECK_MESSAGE((reply.status != Status::bad_input || says(reply, row["names"][0]) || about_speculation ||
                        name == "--model"),

@@ -2,24 +2,30 @@ kvsize_require(CLI11)
 kvsize_require(fmt)
 find_package(Threads REQUIRED)
 
-add_library(kvsize_calculator_library STATIC
+add_library(kvsize_calculator_library STATIC)
+kvsize_compile_together(kvsize_calculator_library base
   calculator.cpp machine.cpp output_file.cpp source.cpp text.cpp this_machine.cpp
-  commands/compare.cpp commands/compare_engines.cpp commands/emit.cpp commands/list.cpp commands/shortlist.cpp
-  engines/command.cpp engines/generic.cpp engines/llama_cpp.cpp engines/llama_cpp_line.cpp engines/transformers.cpp engines/vllm.cpp
-  engines/vllm_json.cpp engines/vllm_table.cpp
-  engines/sglang.cpp engines/sglang_table.cpp
+  hub/address.cpp hub/find.cpp hub/local_stores.cpp hub/quantizations.cpp)
+kvsize_compile_together(kvsize_calculator_library commands
+  commands/compare.cpp commands/compare_engines.cpp commands/emit.cpp commands/list.cpp commands/shortlist.cpp)
+kvsize_compile_together(kvsize_calculator_library engines engines/command.cpp engines/generic.cpp engines/transformers.cpp)
+kvsize_compile_together(kvsize_calculator_library llama_cpp engines/llama_cpp.cpp engines/llama_cpp_line.cpp)
+kvsize_compile_together(kvsize_calculator_library sglang engines/sglang.cpp engines/sglang_table.cpp)
+kvsize_compile_together(kvsize_calculator_library vllm engines/vllm.cpp engines/vllm_json.cpp engines/vllm_table.cpp)
+kvsize_compile_together(kvsize_calculator_library flags_and_report
   flags/advice.cpp flags/config_file.cpp flags/parse.cpp flags/values.cpp
-  hub/address.cpp hub/find.cpp hub/local_stores.cpp hub/quantizations.cpp
   report/chart.cpp report/explain.cpp report/headline.cpp report/json.cpp report/page.cpp report/report.cpp)
 target_include_directories(kvsize_calculator_library PUBLIC .)
 target_link_libraries(kvsize_calculator_library PUBLIC kvsize::io PRIVATE CLI11::CLI11 fmt::fmt-header-only kvsize_warnings)
 
 # The hub's client. A program that links it supplies the transport of hub/http.hpp.
-add_library(kvsize_hub OBJECT hub/file_start.cpp hub/network.cpp hub/repository.cpp hub/saved.cpp hub/session.cpp)
+add_library(kvsize_hub OBJECT)
+kvsize_compile_together(kvsize_hub hub hub/file_start.cpp hub/network.cpp hub/repository.cpp hub/saved.cpp hub/session.cpp)
 target_link_libraries(kvsize_hub PRIVATE kvsize_calculator_library fmt::fmt-header-only kvsize_warnings)
 
 kvsize_require_libyaml()
-add_executable(kvsize_calculator main.cpp hub/curl.cpp yaml.cpp)
+add_executable(kvsize_calculator)
+kvsize_compile_together(kvsize_calculator main main.cpp hub/curl.cpp yaml.cpp)
 target_link_libraries(kvsize_calculator PRIVATE
   kvsize_hub kvsize_calculator_library yaml fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS} kvsize_warnings)
 set_target_properties(kvsize_calculator PROPERTIES OUTPUT_NAME kvsize RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -12,7 +12,7 @@
 namespace calculator {
 namespace {
 
-struct Row {
+struct Listed {
     std::string name;
     std::uint64_t parameters = 0;
     std::string format;
@@ -24,8 +24,8 @@ Tokens context_for(const ModelInfo& model, Tokens asked) {
     return asked != Tokens{0} ? asked : model.within_context(Tokens{8192});
 }
 
-std::vector<Row> catalog_rows(const Hardware& hardware, Tokens context) {
-    std::vector<Row> rows;
+std::vector<Listed> catalog_rows(const Hardware& hardware, Tokens context) {
+    std::vector<Listed> rows;
     for (const CatalogEntry& entry : catalog) {
         const Result<Weights> weights = weigh(entry.model, entry.format);
         if (!weights) continue;
@@ -38,8 +38,8 @@ std::vector<Row> catalog_rows(const Hardware& hardware, Tokens context) {
 }
 
 // `unsized` gets the names of those that are damaged, partly downloaded or of an unknown family.
-std::vector<Row> local_rows(const Hardware& hardware, Tokens context, const Host& host, Words& unsized) {
-    std::vector<Row> rows;
+std::vector<Listed> local_rows(const Hardware& hardware, Tokens context, const Host& host, Words& unsized) {
+    std::vector<Listed> rows;
     for (const LocalModel& local : local_models(host)) {
         const std::string name = safe_text(local.name);
         try {
@@ -57,7 +57,7 @@ std::vector<Row> local_rows(const Hardware& hardware, Tokens context, const Host
     return rows;
 }
 
-std::string as_json(const std::vector<Row>& rows, const Words& unsized) {
+std::string as_json(const std::vector<Listed>& rows, const Words& unsized) {
     using Json = nlohmann::ordered_json;
     Json models = Json::array();
     for (const auto& [name, parameters, format, best] : rows) {
@@ -73,12 +73,12 @@ std::string as_json(const std::vector<Row>& rows, const Words& unsized) {
     return Json{{"models", models}, {"unsized", unsized}}.dump(2) + "\n";
 }
 
-std::string as_text(const std::vector<Row>& rows, const Machine& machine, Tokens context) {
+std::string as_text(const std::vector<Listed>& rows, const Machine& machine, Tokens context) {
     const std::string question = fmt::format("on {}, with {} of context", machine.describe(machine.hardware.count()),
                                              counted(context != Tokens{0} ? context : Tokens{8192}, "token"));
     if (rows.empty()) return wrapped(fmt::format("No model fits {}.", question));
     const bool uses_host =
-        std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.candidate.on_host != Bytes{0}; });
+        std::any_of(rows.begin(), rows.end(), [](const Listed& row) { return row.candidate.on_host != Bytes{0}; });
     std::vector<Words> cells{{"", "format", "weights", "longest context", uses_host ? "RAM" : "", ""}};
     for (const auto& [name, parameters, format, best] : rows) {
         cells.push_back({name, format, fmt::to_string(best.weights),
@@ -114,9 +114,10 @@ Reply run_shortlist(const Words& words, const Host& host) {
     if (!inputs.gpu && !inputs.ram) throw InputError("--local needs a machine: add --gpu auto, say");
     const Machine machine(inputs);
     Words unsized;
-    std::vector<Row> rows =
+    std::vector<Listed> rows =
         local ? local_rows(machine.hardware, context, host, unsized) : catalog_rows(machine.hardware, context);
-    std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.parameters > b.parameters; });
+    std::stable_sort(rows.begin(), rows.end(),
+                     [](const Listed& a, const Listed& b) { return a.parameters > b.parameters; });
     const std::string left_out =
         unsized.empty()
             ? ""

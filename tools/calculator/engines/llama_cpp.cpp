@@ -12,7 +12,6 @@ namespace calculator {
 namespace {
 
 using llama_cpp::Engine;
-using Method = Speculation::Method;
 using Move = LlamaLine::Move;
 
 std::vector<llama_cpp::Pattern> patterns_of(const std::vector<Move>& moves, const DeviceNames& names) {
@@ -201,8 +200,9 @@ private:
         Speculation& speculation = settings.speculation;
         for (const Value& type : speculation_types) {
             const Speculation one = speculation_named(type);
-            if (one.method == Method::ngram) settings.ngram_tokens = std::max(settings.ngram_tokens, one.tokens);
-            if (one && (!speculation || one.method != Method::ngram)) speculation = one;
+            if (one.method == Speculation::Method::ngram)
+                settings.ngram_tokens = std::max(settings.ngram_tokens, one.tokens);
+            if (one && (!speculation || one.method != Speculation::Method::ngram)) speculation = one;
         }
         const Checkpoint* checkpoint = settings.draft.checkpoint;
         if (checkpoint == nullptr) {
