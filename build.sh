@@ -2,6 +2,7 @@
 # ./build.sh run ARGUMENTS...   builds the calculator (build/release/kvsize), and runs it
 # ./build.sh test               builds and runs the tests
 # ./build.sh bench              builds and runs the benchmarks
+# ./build.sh web [--build-only] builds the web page (build/web/site), and serves it on this machine
 set -eu
 root=$(cd "$(dirname "$0")" && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
@@ -14,7 +15,7 @@ install() {
     echo "Installing $missing"
     sudo=$([ "$(id -u)" = 0 ] || echo sudo)
     # shellcheck disable=SC2086
-    { $sudo apt-get update -qq && $sudo apt-get install -qq -y $missing >/dev/null; } || echo "Could not install them."
+    { $sudo apt-get update -qq && $sudo apt-get install -qq -y --no-install-recommends $missing >/dev/null; } || echo "Could not install them."
 }
 
 build() {
@@ -31,5 +32,10 @@ case $command in
     run) build release; exec "$root/build/release/kvsize" "$@" ;;
     test) build test doctest-dev libbenchmark-dev python3 git; cd "$root"; exec ctest --preset test -j "$jobs" "$@" ;;
     bench) build test doctest-dev libbenchmark-dev python3; exec python3 -B "$root/bench/run.py" "$root/build/test" "$@" ;;
-    *) sed -n '2,4s/^# //p' "$0" >&2; exit 2 ;;
+    web)
+        command -v emcmake >/dev/null || install emscripten >&2
+        command -v npm >/dev/null || install npm >&2
+        install cmake make nlohmann-json3-dev libcli11-dev libfmt-dev >&2
+        exec "$root/tools/web/build.sh" "$@" ;;
+    *) sed -n '2,5s/^# //p' "$0" >&2; exit 2 ;;
 esac

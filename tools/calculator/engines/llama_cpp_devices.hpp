@@ -37,7 +37,7 @@ public:
         for (const std::string_view backend : {"CUDA", "ROCm", "Vulkan", "SYCL", "MTL"}) {
             if (!starts_with(name.text, backend) || name.text.size() == backend.size()) continue;
             const std::uint64_t index = name.part(name.text.substr(backend.size())).count(zero_or_more);
-            if (index < gpus_.size()) return gpus_[index];
+            if (index < gpus_.size()) return gpus_[static_cast<std::size_t>(index)];
             name.refuse("is not among the cards that --gpu gives");
         }
         name.refuse("is not CPU, or a GPU such as CUDA0");
