@@ -99,8 +99,11 @@ for (const form of [
     const end = Number.parseInt((await page.locator(".across").last().textContent()) ?? "", 10) * 1024;
     const limit = await page.locator(".limit").evaluate(({ style }) => Number(style.getPropertyValue("--at")));
     const points = ((await page.locator("polyline").getAttribute("points")) ?? "").split(" ");
-    const firstOver = points.findIndex((point) => 1 - Number(point.split(",")[1]) > limit);
-    expect(firstOver).toBe(Math.ceil((capacity.max_context / end) * (points.length - 1)));
+    const heights = points.map((point) => 1 - Number(point.split(",")[1]));
+    const over = heights.findIndex((height) => height > limit);
+    const [below = 0, above = 0] = heights.slice(over - 1);
+    const crossing = (over - (above - limit) / (above - below)) / (points.length - 1);
+    expect(crossing).toBeCloseTo(capacity.max_context / end, 2);
   });
 }
 
