@@ -23,6 +23,10 @@ add_library(kvsize_hub OBJECT)
 kvsize_compile_together(kvsize_hub hub hub/file_start.cpp hub/network.cpp hub/repository.cpp hub/saved.cpp hub/session.cpp)
 target_link_libraries(kvsize_hub PRIVATE kvsize_calculator_library fmt::fmt-header-only kvsize_warnings)
 
+if(EMSCRIPTEN)
+  return()  # the web page needs only the libraries
+endif()
+
 kvsize_require_libyaml()
 add_executable(kvsize_calculator)
 kvsize_compile_together(kvsize_calculator main main.cpp hub/curl.cpp yaml.cpp)

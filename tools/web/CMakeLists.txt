@@ -28,10 +28,8 @@ add_subdirectory(../.. kvsize EXCLUDE_FROM_ALL)
 
 # wasm/terminal_commands.cpp stands in for these.
 get_target_property(calculator_sources kvsize_calculator_library SOURCES)
-list(FILTER calculator_sources EXCLUDE REGEX "^commands/")
+list(FILTER calculator_sources EXCLUDE REGEX "(^|/)commands/[^/]+$")
 set_target_properties(kvsize_calculator_library PROPERTIES SOURCES "${calculator_sources}")
-target_precompile_headers(kvsize_calculator_library PRIVATE
-  <algorithm> <filesystem> <functional> <map> <fmt/format.h> <kvsize/io/model_file.hpp> <kvsize/kvsize.hpp>)
 
 add_executable(kvsize_web
   wasm/copies.cpp wasm/exports.cpp wasm/form.cpp wasm/lists.cpp wasm/plot.cpp wasm/shell.cpp wasm/view.cpp
