@@ -3,13 +3,19 @@ import type { Page } from "@playwright/test";
 import type { Form } from "../page/types.ts";
 import { expect, test } from "./harness.ts";
 
-const questionsForEachEngine = 75;
+const questionsForEachEngine = 60;
 
 // Written here, so that the command's line owes nothing to the page.
 const engines = [
   { engine: "", context: "--context", users: "--sequences", caches: { fp8: "--kv fp8", q4_0: "--kv q4_0" } },
   { engine: "llama.cpp", context: "-c", users: "-np", caches: { q8_0: "-ctk q8_0 -ctv q8_0" } },
   { engine: "vllm", context: "--max-model-len", users: "--max-num-seqs", caches: { fp8: "--kv-cache-dtype fp8" } },
+  {
+    engine: "sglang",
+    context: "--context-length",
+    users: "--max-running-requests",
+    caches: { fp8_e4m3: "--kv-cache-dtype fp8_e4m3" },
+  },
   { engine: "transformers", context: "--context", users: "--sequences", caches: { float32: "--dtype float32" } },
 ];
 
@@ -82,11 +88,12 @@ for (const [index, { engine, context, users, caches }] of engines.entries()) {
         users: pick(["1", "2", "7", "64"]),
         weights: pick(["", pick(formats)]),
         cache,
+        ram: gpu.startsWith("mac") ? "" : pick(["", "16GB"]),
       };
       const line = [
         `kvsize ${engine} ${engine === "llama.cpp" ? "-m" : ""} ${form.model} ${context} ${form.context}`,
         `${users} ${form.users} ${cacheFlags} ${form.weights && `--weights ${form.weights}`}`,
-        `--gpu ${form.count === "1" ? "" : `${form.count}x`}${gpu}`,
+        `--gpu ${form.count === "1" ? "" : `${form.count}x`}${gpu} ${form.ram && `--ram ${form.ram}`}`,
       ].join(" ");
       return { form, line };
     });
