@@ -38,8 +38,10 @@ def llama_cpp(rng, model):
 
 
 def vllm(rng, model):
-    return (f"vllm serve {model} {rng.choice(['', '--max-model-len auto', *(f'--max-model-len {n}' for n in LENGTHS)])} "
-            f"{sometimes(rng, '-tp 2', '-tp 8', '--weights awq')} {sometimes(rng, '--max-num-seqs 8', '--enforce-eager')} "
+    length = rng.choice(["", "--max-model-len auto", *(f"--max-model-len {n}" for n in LENGTHS)])
+    return (f"vllm serve {model} {length} "
+            f"{sometimes(rng, '-tp 2', '-tp 8', '--weights awq')} "
+            f"{sometimes(rng, '--max-num-seqs 8', '--enforce-eager')} "
             f"{sometimes(rng, '--gpu-memory-utilization 0.6', '--kv-cache-dtype fp8', '--kv-cache-memory-bytes 4G')}")
 
 

@@ -32,7 +32,8 @@ class Machines(Case):
         self.kvsize(f"{line} --pp 2", status=1)
 
     def test_the_advice_to_use_one_card_has_a_flag(self):
-        self.assertIn("Another split: --tp 1", self.kvsize("llama-3.1-8b --context 8k --gpu 24GiB,1GiB", status=1).stdout)
+        report = self.kvsize("llama-3.1-8b --context 8k --gpu 24GiB,1GiB", status=1).stdout
+        self.assertIn("Another split: --tp 1", report)
 
     def test_unified_memory_is_one_pool(self):
         answer = self.answer("llama.cpp -m deepseek-v3 --weights Q4_K_M --gpu gb10", status=1)  # 377 GiB

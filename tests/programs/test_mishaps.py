@@ -45,7 +45,8 @@ class Numbers(Case):
                                ("phi-4 --memory 80,000,000,000", "phi-4 --memory 80GB"),
                                ("compare llama-3.1-8b --context 131,072", "compare llama-3.1-8b --context 128k"),
                                ("compare phi-4 --context 1,024,4096,512", "compare phi-4 --context '1k, 4k, 512'"),
-                               ("llama.cpp -m phi-4 --gpu 4090 -fitt 1,536", "llama.cpp -m phi-4 --gpu 4090 -fitt 1536"),
+                               ("llama.cpp -m phi-4 --gpu 4090 -fitt 1,536",
+                                "llama.cpp -m phi-4 --gpu 4090 -fitt 1536"),
                                ("llama.cpp -m phi-4 --gpu 2xl4 -fitt 1,024", "llama.cpp -m phi-4 --gpu 2xl4")]:
             self.assertEqual(self.kvsize(grouped).stdout, self.kvsize(plain).stdout, grouped)
 

@@ -146,7 +146,8 @@ class Vendoring(Case):
         function = ('#include "{0}.hpp"\n'
                     "int {0}() {{ return static_cast<int>(kvsize::ModelInfo().default_context()); }}\n")
         self.write("theirs.cpp", function.format("theirs"))
-        self.write("ours.cpp", function.format("ours") + "int theirs();\nint main() { return ours() - theirs() != 8191; }")
+        self.write("ours.cpp", function.format("ours")
+                   + "int theirs();\nint main() { return ours() - theirs() != 8191; }")
         self.call(COMPILER, "-std=c++17", "-O0", "ours.cpp", "theirs.cpp", "-o", "both")
         self.call(self.folder / "both")
 

@@ -62,8 +62,9 @@ inline std::vector<ConfigRow> keys_of_every_family() {
 inline std::vector<ConfigRow> refusals() {
     std::vector<ConfigRow> rows;
     const auto refuse = [&](const char* changes, std::initializer_list<const char*> model_types) {
-        for (const char* model_type : model_types)
+        for (const char* model_type : model_types) {
             rows.push_back({with({{"model_type", model_type}}, changes), {{"refused", true}}});
+        }
     };
     refuse(R"({"add_cross_attention": true})", {"gpt2", "gpt_bigcode"});
     refuse(R"({"is_decoder": true})", {"bert", "roberta", "xlm-roberta", "camembert"});

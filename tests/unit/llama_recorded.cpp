@@ -104,8 +104,9 @@ Json shape_of(const std::string& name, const ModelInfo& model, const Layer& laye
     if (name == "attn_q_b.weight" && low_rank) return {a.query_rank, a.query_width()};
     if (name == "attn_output_b.weight") return {a.output_groups * a.output_rank, model.hidden};
     if (name == "indexer.proj.weight" && layer.indexer) return {model.hidden, layer.indexer.heads};
-    if (name == "indexer_compressor_ape.weight" && layer.compression == 0)
+    if (name == "indexer_compressor_ape.weight" && layer.compression == 0) {
         return {layer.indexer.dim, layer.indexer.pool};
+    }
     if (name == "ssm_out.weight") return {layer.recurrent.width, model.hidden};
     if (name == "inp_gate.weight") return {model.hidden, model.layer_input_width};
     if (name == "hc_attn_down.weight") return {model.hyper_streams * model.hidden, model.hyper_rank};
@@ -134,9 +135,10 @@ TEST_CASE("llama.cpp: recorded launches") {
             CHECK(answer["engine"]["n_ctx"] == real["n_ctx"]);
             check_devices(answer, real, flags.find("-sm tensor") != std::string::npos);
             const std::size_t gpus = launch["gpus"].size();
-            if (gpus == 0)
+            if (gpus == 0) {
                 errors["buffers on a CPU"].push_back(
                     buffer_error(answer["engine"]["compute_bytes"], real["compute"][0]));
+            }
             for (std::size_t i = 1; i <= gpus; ++i) {
                 if (real["compute"][i] == 0) continue;
                 errors[gpus == 1 ? "buffers on one GPU" : "buffers on several GPUs"].push_back(
@@ -213,8 +215,9 @@ TEST_CASE("llama.cpp: every flag of the release is classed, and a variable count
             CHECK(reply.find("unexpected argument") == std::string::npos);
         }
         const std::string first = flag["names"][0];
-        if (rows.find(" " + first + ",") == std::string::npos && rows.find(" " + first + " ") == std::string::npos)
+        if (rows.find(" " + first + ",") == std::string::npos && rows.find(" " + first + " ") == std::string::npos) {
             continue;
+        }
         for (const std::string variable : flag["env"]) {
             bool asked = false;
             calculator::Host host;

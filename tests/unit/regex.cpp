@@ -36,8 +36,9 @@ TEST_CASE("a regular expression that is malformed, unsupported or too slow is re
     for (const char* pattern : {"(?<!a)b", "(?i)a", "(a)\\1", "a\\Z", "[[:alpha:]]"}) {
         check_refused(Regex::compile(pattern), "does not support");
     }
-    for (const char* pattern : {"(|)(|)x", "(a*)*b", "((ab)+c)+", "a{1000}"})
+    for (const char* pattern : {"(|)(|)x", "(a*)*b", "((ab)+c)+", "a{1000}"}) {
         check_refused(Regex::compile(pattern), "too long");
+    }
     check_refused(Regex::compile(std::string(1025, 'a')), "past the limit");
 
     RegexSteps steps;

@@ -185,8 +185,9 @@ TEST_CASE("safetensors: the index is honoured, unless it is another model's") {
     const auto shard = folder.write("model-00002-of-00002.safetensors", file_of({mlp_up, mlp_down}));
     folder.write("model.safetensors.index.json", R"({"weight_map": {"a": "model-00001-of-00002.safetensors",
         "b": "model-00002-of-00002.safetensors", "c": "ends.safetensors"}})");
-    for (const auto& path : {folder.path(), shard})
+    for (const auto& path : {folder.path(), shard}) {
         check_refused(load_model(path), "ends.safetensors: this file is missing");
+    }
     folder.write("ends.safetensors", file_of({embedding, head}));
     for (const auto& path : {folder.path(), shard}) CHECK(must(load_model(path)).stored == all_parts);
     folder.write("model.safetensors.index.json", R"({"weight_map": {"a": "model-00001-of-00009.safetensors"}})");

@@ -30,8 +30,9 @@ std::optional<LabelledGpu> named_gpu(const Value& value) {
 LabelledGpu gpu_of(const Value& value) {
     if (std::optional<LabelledGpu> named = named_gpu(value)) return *named;
     const std::string lower = lower_case(value.text);
-    if (starts_with(lower, "mac-"))
+    if (starts_with(lower, "mac-")) {
         return {mac(size_above_zero(value.part(lower.substr(4)), Gigabytes::as_sold)), lower};
+    }
     if (starts_with(lower, "mac") || starts_with(lower, "apple")) value.refuse("needs its memory, as in mac-64gb");
     // A name can begin with digits, but a size has nothing after them except its unit.
     const std::string unit = lower.substr(std::min(lower.find_first_not_of("0123456789. "), lower.size()));

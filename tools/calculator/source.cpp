@@ -80,8 +80,9 @@ Source find_model(const std::string& model, const Inputs& inputs, const LoadOpti
         if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
         return from_catalog(model, *entry);
     }
-    if (const std::optional<fs::path> blob = find_in_ollama(model, host))
+    if (const std::optional<fs::path> blob = find_in_ollama(model, host)) {
         return {model, checked_value(load_model(*blob, options))};
+    }
     if (address && host.connect && may_be_on_hub(wanted)) {
         try {
             return find_on_network(wanted, host);
@@ -151,8 +152,9 @@ Source open_model(const std::string& model, const Inputs& inputs, const Host& ho
 std::string model_argument(const Inputs& inputs, const Parsed& parsed) {
     const std::size_t expected = inputs.model || inputs.hub_model ? 0 : 1;
     if (parsed.positional.size() < expected) throw InputError("name a model; --help shows how");
-    if (parsed.positional.size() > expected)
+    if (parsed.positional.size() > expected) {
         throw InputError("unexpected argument {}", in_quotes(parsed.positional[expected]));
+    }
     if (inputs.hub_model) return "hf://" + *inputs.hub_model;
     return inputs.model ? *inputs.model : parsed.positional[0];
 }

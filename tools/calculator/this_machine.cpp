@@ -46,8 +46,9 @@ void add_nvidia(const Host& host, ThisMachine& machine) {
         unlisted.maker = Maker::nvidia;
         unlisted.generation = Generation{static_cast<std::uint16_t>(std::min(number_in(row[3]) * 10 + 0.5, 1000.0))};
         FoundGpu found = identify(row[0], total, unlisted);
-        if (found.gpu.memory == Bytes{0})
+        if (found.gpu.memory == Bytes{0}) {
             throw InputError("--gpu auto: nvidia-smi gives no size for {}", in_quotes(row[0]));
+        }
         // With unified memory it gives no sizes.
         if (total != Bytes{0}) found.gpu = with_free_memory(found.gpu, 1_MiB * number_in(row[2]));
         machine.gpus.push_back(found);
@@ -80,8 +81,9 @@ void add_host(const Host& host, ThisMachine& machine) {
     const Table mac_facts = lines_of(host, "sysctl -n hw.memsize machdep.cpu.brand_string", '\n');
     if (mac_facts.size() != 2) return;
     machine.ram = Bytes{1} * number_in(mac_facts[0][0]);
-    if (starts_with(mac_facts[1][0], "Apple"))
+    if (starts_with(mac_facts[1][0], "Apple")) {
         machine.gpus.push_back({mac(machine.ram), fmt::format("mac-{}gb", machine.ram / 1_GiB)});
+    }
 }
 
 }  // namespace

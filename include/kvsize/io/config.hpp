@@ -41,14 +41,16 @@ public:
           file_(file) {}
 
     std::optional<LoadError> read(const std::string& as_family) {
-        if (root_.contains("peft_type"))
+        if (root_.contains("peft_type")) {
             return LoadError{"this is a LoRA adapter's configuration; give its base model"};
+        }
         const std::string_view name = text_model_type(levels_, wrapper_);
         const Family* const own = find_family(name);
         if (!as_family.empty()) {
             const Family* const asked = find_family(lower_case(as_family));
-            if (asked == nullptr)
+            if (asked == nullptr) {
                 return LoadError{"the family " + excerpt(as_family) + " is not one that kvsize knows"};
+            }
             if (asked != own) return read_as(*asked);
         }
         if (own != nullptr) return read_by(*own);
@@ -147,8 +149,9 @@ private:
             const bool main_size = is(family.hidden) || is(family.vocab) || is(family.depth) ||
                                    is(family.heads.query) || is(family.heads.kv);
             if (!main_size || lookup.scope != levels_.text_scope || lookup.found != nullptr ||
-                lookup.fallback.is_null())
+                lookup.fallback.is_null()) {
                 continue;
+            }
             keys.append(keys.empty() ? "" : ", ").append(lookup.key.name);
         }
         if (!keys.empty()) file_.notes.push_back("The config leaves out " + keys + ", so the family's defaults apply.");

@@ -44,8 +44,9 @@ inline Loaded<GgufHeader> join_shards(const Listing& files, const std::string& a
         }
         if (i == 0) whole.values = std::move(shard->values);
         whole.tensors.insert(whole.tensors.end(), shard->tensors.begin(), shard->tensors.end());
-        if (whole.names.size() < max_gguf_named_tensors)
+        if (whole.names.size() < max_gguf_named_tensors) {
             whole.names.insert(whole.names.end(), shard->names.begin(), shard->names.end());
+        }
         for (const auto& [type, bytes] : shard->bytes_by_type) whole.bytes_by_type[type] += bytes;
         whole.lacks_data = whole.lacks_data || shard->lacks_data;
     }

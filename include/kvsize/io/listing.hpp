@@ -71,8 +71,9 @@ public:
     // What `parse(ByteSource&)` makes of a file, which is some Loaded<T>.
     template <class Parser>
     auto read(const std::string& name, Parser parse) const -> decltype(parse(std::declval<ByteSource&>())) {
-        if (!has(name))
+        if (!has(name)) {
             return error_in(name, {parse_shard_name(name) ? "this shard is missing" : "this file is missing"});
+        }
         ByteSource source(*files_, {name, size(name)});
         auto result = parse(source);
         if (source.failure()) return error_in(name, *source.failure());

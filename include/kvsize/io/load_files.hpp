@@ -106,8 +106,9 @@ inline Loaded<ModelFile> load_folder(const Listing& files, const LoadOptions& op
     }
     if (!safetensors_in(files, "").empty()) return load_checkpoint(files, "", "", options);
     if (!ggufs.empty()) return load_only_gguf(files, ggufs);
-    if (!files.has("config.json"))
+    if (!files.has("config.json")) {
         return files.error_in("", {"the folder has no config.json, safetensors or GGUF file"});
+    }
     Loaded<ModelFile> file = load_config(files, "config.json", options);
     if (file && file->weights) {
         file->weight_notes.emplace_back(

@@ -112,8 +112,9 @@ constexpr Bytes outside_allocator(const Parallelism& split, const Gpu& gpu, Boun
     constexpr Estimate host_process{256_MiB, 1024_MiB, 2560_MiB};
 
     Bytes sum = libraries.at(bound);
-    if (split.tensor > 1)
+    if (split.tensor > 1) {
         sum += (gpu.data_centre && gpu.nvidia_from(90) ? nvlink_collectives : other_collectives).at(bound);
+    }
     if (gpu.unified() && gpu.maker == Maker::nvidia) sum += host_process.at(bound);
     return sum;
 }

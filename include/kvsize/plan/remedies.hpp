@@ -128,8 +128,9 @@ private:
     constexpr bool try_smaller_weights(bool with_context) {
         if (loaded_.target.weights == nullptr) return false;
         const auto attempt = [&](const WeightFormat& format) { return try_format(format, with_context); };
-        if (loaded_.target.format.kind != WeightFormat::Kind::mix)
+        if (loaded_.target.format.kind != WeightFormat::Kind::mix) {
             return attempt(packings::fp8_tensor) || attempt(awq());
+        }
         // With the context cut as well, more bits would buy little of it.
         if (!with_context && (attempt(gguf::q8_0) || attempt(gguf::q6_k) || attempt(gguf::q5_k_m))) return true;
         return attempt(gguf::q4_k_m) || attempt(gguf::q3_k_m);

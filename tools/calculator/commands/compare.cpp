@@ -142,8 +142,9 @@ private:
 
     std::string csv() const {
         std::vector<Row> rows = sizes_;
-        for (std::size_t i = 0; has_card() && i < rows.size(); ++i)
+        for (std::size_t i = 0; has_card() && i < rows.size(); ++i) {
             rows[i].insert(rows[i].end(), users_[i].begin() + 1, users_[i].end());
+        }
         return csv_lines(rows);
     }
 

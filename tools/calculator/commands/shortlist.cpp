@@ -31,8 +31,9 @@ std::vector<Listed> catalog_rows(const Hardware& hardware, Tokens context) {
         if (!weights) continue;
         const Candidate best =
             best_format({entry.model, *weights, entry.format}, hardware, context_for(entry.model, context));
-        if (best.runs)
+        if (best.runs) {
             rows.push_back({entry.name, count_parameters(entry.model)->text, format_name(best.format), best});
+        }
     }
     return rows;
 }
@@ -48,8 +49,9 @@ std::vector<Listed> local_rows(const Hardware& hardware, Tokens context, const H
             source.require_architecture();
             if (!file.weights) throw InputError("the weights are not known");
             const Candidate best = runs_as_it_is(source.checkpoint(), hardware, context_for(file.model, context));
-            if (best.runs)
+            if (best.runs) {
                 rows.push_back({name, file.parameters ? file.parameters->text : 0, safe_text(file.format), best});
+            }
         } catch (const InputError&) {
             unsized.push_back(name);
         }

@@ -97,8 +97,9 @@ Reply answer_for_one_model(const Words& words, const Host& host, Command command
     Command resolved = command;
     resolved.settings = answer.settings;
     if (answer.fits()) report.launch = launch_flags(defaults.syntax(), syntax, resolved.syntax());
-    for (const Remedy<Engine>& remedy : answer.remedies)
+    for (const Remedy<Engine>& remedy : answer.remedies) {
         report.remedies.push_back(advice_for(report, remedy, command, parsed, machine));
+    }
     command.describe(report, subject, answer);
     add_line_notes(report, parsed, machine.hardware);
     return deliver(report, command.inputs, host);

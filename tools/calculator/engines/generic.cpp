@@ -21,8 +21,9 @@ Workload mix_of(const Value& value) {
     if (pieces.size() < 2) value.refuse("is not of the form 30x4k,2x64k");
     numbers.push_back(value.part(pieces.back()));
     Workload mix;
-    for (std::size_t i = 0; i < numbers.size(); i += 2)
+    for (std::size_t i = 0; i < numbers.size(); i += 2) {
         mix.add(Tokens{numbers[i + 1].count()}, Sequences{numbers[i].count()});
+    }
     return mix;
 }
 
@@ -132,8 +133,9 @@ struct Generic {
         Source source = open_model(model, inputs, host);
         const bool has_source =
             ModelView(source.file.model).any_layer([](const Layer& layer) { return layer.caches_source(); });
-        if (settings.deployment.source != Tokens{0} && !has_source)
+        if (settings.deployment.source != Tokens{0} && !has_source) {
             throw InputError("--source-tokens needs a model with cross-attention");
+        }
         if (has_source && settings.deployment.source == Tokens{0} && source.file.model.source_tokens == Tokens{0}) {
             inputs.notes.emplace_back(
                 "Cross-attention's cache is not counted: --source-tokens gives the length of its source.");
@@ -157,11 +159,13 @@ struct Generic {
         }
         if (plain()) report.weights.known = false;
         if (plain() && !report.hardware.empty()) report.hardware += " (cache only)";
-        if (answer.verdict == Verdict::none || subject.hardware.count() == 0 || subject.target.weights == nullptr)
+        if (answer.verdict == Verdict::none || subject.hardware.count() == 0 || subject.target.weights == nullptr) {
             return;
+        }
 
-        if (!workload.uniform())
+        if (!workload.uniform()) {
             report.notes.emplace_back("A mix of lengths has no one limit on sequences or on context.");
+        }
         const Parallelism fewest = checked_value(generic::fewest_gpus(subject, answer.settings));
         report.figures.push_back({"min_gpus_split", "", {}});
         if (fewest.ranks() != 0) {
@@ -173,8 +177,9 @@ struct Generic {
 
 private:
     Source plain_formula(const Parsed& parsed) {
-        if (!parsed.positional.empty())
+        if (!parsed.positional.empty()) {
             throw InputError("give a model, or --layers, --kv-heads and --head-dim, but not both");
+        }
         if (inputs.weights) throw InputError("--weights needs a model");
         if (depth == 0 || kv_heads == 0 || head_dim == 0) {
             throw InputError("the plain formula needs {}", depth == 0      ? "--layers"
@@ -199,8 +204,9 @@ private:
         const Parallelism& split = answer.fleet.split;
         const Precision& cache = settings.deployment.precision.keys;
         if (plain() || model == "-" || inputs.weights || inputs.family || !inputs.gpu ||
-            subject.target.tensors.size != 0)
+            subject.target.tensors.size != 0) {
             return {};
+        }
         Words line{model, "--max-model-len", fmt::to_string(value_of(answer.footprint.context)), "--max-num-seqs",
                    fmt::to_string(value_of(answer.fleet.sequences))};
         if (const CatalogEntry* entry = find_named(catalog, model)) line[0] = entry->also;

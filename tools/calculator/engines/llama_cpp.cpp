@@ -20,8 +20,9 @@ std::vector<llama_cpp::Pattern> patterns_of(const std::vector<Move>& moves, cons
         if (move.kind == Move::Kind::pattern) {
             const std::string& text = move.pattern.text;
             const std::size_t sign = text.find('=');
-            if (sign == std::string::npos)
+            if (sign == std::string::npos) {
                 move.pattern.refuse("is not REGEX=DEVICE; llama.cpp cuts the value at every comma");
+            }
             patterns.push_back({text.substr(0, sign), names.one(move.pattern.part(text.substr(sign + 1)))});
         } else if (move.layers != 0) {
             patterns.push_back(move.kind == Move::Kind::experts ? llama_cpp::host_experts(move.layers)
@@ -200,8 +201,9 @@ private:
         Speculation& speculation = settings.speculation;
         for (const Value& type : speculation_types) {
             const Speculation one = speculation_named(type);
-            if (one.method == Speculation::Method::ngram)
+            if (one.method == Speculation::Method::ngram) {
                 settings.ngram_tokens = std::max(settings.ngram_tokens, one.tokens);
+            }
             if (one && (!speculation || one.method != Speculation::Method::ngram)) speculation = one;
         }
         const Checkpoint* checkpoint = settings.draft.checkpoint;
@@ -223,15 +225,17 @@ private:
         report.figures.push_back(
             {"host_cache_tokens", "", limited ? Figure::Number(value_of(caches.prompt_tokens)) : Figure::Number()});
         Words parts;
-        if (caches.checkpoints != Bytes{0})
+        if (caches.checkpoints != Bytes{0}) {
             parts.push_back(fmt::format("{} of checkpoints (-ctxcp)", caches.checkpoints));
+        }
         if (caches.prompts != Bytes{0}) {
             parts.push_back(limited ? fmt::format("{} of prompts (-cram)", caches.prompts)
                                     : "any number of prompts (-cram)");
         }
-        if (!parts.empty())
+        if (!parts.empty()) {
             report.notes.push_back(
                 fmt::format("As it serves, the host also keeps up to {}.", fmt::join(parts, " and ")));
+        }
     }
 };
 

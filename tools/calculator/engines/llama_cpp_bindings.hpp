@@ -101,8 +101,9 @@ inline Binding moving(const Offload& offload, Binding binding) {
 
 inline Binding patterns(LlamaLine::Place& place) {
     return action("REGEX=DEVICE,...", [&place](const Value& value) {
-        for (const std::string& item : split(value.text, ','))
+        for (const std::string& item : split(value.text, ',')) {
             place.moves.push_back({Move::Kind::pattern, 0, value.part(item)});
+        }
     });
 }
 

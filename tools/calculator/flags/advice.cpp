@@ -40,8 +40,9 @@ Rewrite rewrite(std::string_view command, const Parsed& parsed, const Syntax& be
         if (!flag.names.empty() && !changed[use.row]) append(kept, flag, use.value);
     }
     if (!command.empty()) result.arguments.emplace_back(command);
-    for (const Words* words : {&kept, &result.added})
+    for (const Words* words : {&kept, &result.added}) {
         result.arguments.insert(result.arguments.end(), words->begin(), words->end());
+    }
     return result;
 }
 

@@ -52,8 +52,9 @@ Binding choice(T& setting, std::string value_name, std::vector<Choice<T>> choice
     return {Arity::one, std::move(value_name),
             [&setting, choices, names](const Value& value) {
                 for (const Choice<T>& known : choices) {
-                    if (lower_case(known.name) == lower_case(value.text))
+                    if (lower_case(known.name) == lower_case(value.text)) {
                         return static_cast<void>(setting = known.value);
+                    }
                 }
                 value.refuse(fmt::format("is not supported; the choices are {}", fmt::join(names, ", ")));
             },

@@ -24,8 +24,9 @@ struct Meaning {
 template <class Visit>
 void for_each_name(const Syntax& syntax, Visit visit) {
     for (std::size_t row = 0; row < syntax.flags.size(); ++row) {
-        for (const std::string_view name : syntax.flags[row].names)
+        for (const std::string_view name : syntax.flags[row].names) {
             visit(Meaning{name, syntax.flags[row].binding.arity, row});
+        }
     }
     for (const OtherFlags& others : syntax.others) {
         const bool refused = others.bearing == OtherFlags::Bearing::not_modelled;
@@ -41,12 +42,14 @@ std::optional<Meaning> meaning_of(const Syntax& syntax, const std::string& name)
     for_each_name(syntax, [&](const Meaning& known) {
         if (!exact && (known.name == name || (!known.row && known.name == whole_flag))) exact = known;
         const bool same_row = known.row && !longer.empty() && longer.back().row == known.row;
-        if (syntax.abbreviations && starts_with(name, "--") && starts_with(known.name, name) && !same_row)
+        if (syntax.abbreviations && starts_with(name, "--") && starts_with(known.name, name) && !same_row) {
             longer.push_back(known);
+        }
     });
     if (exact || longer.empty()) return exact;
-    if (longer.size() > 1)
+    if (longer.size() > 1) {
         throw InputError("{} is ambiguous: it could be {} or {}", name, longer[0].name, longer[1].name);
+    }
     return longer[0];
 }
 
@@ -200,8 +203,9 @@ std::string help(const Syntax& syntax) {
                 entry(fmt::format("{}{}{}", fmt::join(flag.names, ", "), value.empty() ? "" : " ", value), flag.help);
         }
     }
-    if (!syntax.others.empty())
+    if (!syntax.others.empty()) {
         page += entry(std::string(skip_unknown), "pass over flags that kvsize does not know, such as a fork's");
+    }
     return fmt::format("{}\n{}\n", page, syntax.examples);
 }
 

@@ -59,8 +59,9 @@ std::uint64_t Value::count(const CountRule& rule) const {
     const std::size_t suffix = unit.size() == 1 ? std::string_view("kmgt").find(lower_case(unit)) : std::string::npos;
     const bool decimal =
         rule.suffixes == Suffixes::vllm ? unit == lower_case(unit) : rule.suffixes == Suffixes::sglang && !iec;
-    if (suffix != std::string::npos)
+    if (suffix != std::string::npos) {
         number *= std::pow(decimal ? 1000.0L : 1024.0L, static_cast<long double>(suffix + 1));
+    }
     const long double whole = std::round(number);
     if ((!unit.empty() && suffix == std::string::npos) || std::abs(whole - number) > 1e-6L ||
         whole < static_cast<long double>(rule.least) || whole > static_cast<long double>(rule.most)) {

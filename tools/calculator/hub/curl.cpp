@@ -40,8 +40,9 @@ curl::Functions load_functions() {
     for (const char* name : library_names) library = library != nullptr ? library : open_library(name);
     const auto bind = [library](auto& function, const char* name) {
         void* address = library != nullptr ? symbol(library, name) : nullptr;
-        if (address == nullptr)
+        if (address == nullptr) {
             throw InputError("reading from the network needs libcurl; install it, or give a local file");
+        }
         function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(address);
     };
     curl::Functions all{};

@@ -46,8 +46,9 @@ std::optional<kvsize::LoadError> FileStart::extend_to(std::uint64_t end, Session
         }
         const std::optional<std::uint64_t> reported = whole_size(response, start);
         if (!size) size = reported;
-        if (!size)
+        if (!size) {
             return kvsize::LoadError{"the server does not give the file's size; pipe it from curl to `kvsize -`"};
+        }
         if (reported.value_or(*size) != *size || (response.body.empty() && start < *size)) {
             return kvsize::LoadError{
                 "the server sent a file of another size than it listed; is a proxy or a login page in the way?"};

@@ -88,8 +88,9 @@ std::optional<Source> find_on_this_machine(const Wanted& wanted, bool in_catalog
         const Shelf shelf = local_shelf(wanted, copy.folder);
         const std::vector<Files::Entry> entries = checked_value(shelf.files->list());
         const bool has_weights = has_safetensors(entries) || !checked_value(gguf_models(*shelf.files)).empty();
-        if (has_config(entries) || (has_weights && !in_catalog && copy.folder == snapshot))
+        if (has_config(entries) || (has_weights && !in_catalog && copy.folder == snapshot)) {
             return open_whole(wanted, shelf, wanted.argument);
+        }
     }
     return std::nullopt;
 }
@@ -105,12 +106,14 @@ Source find_on_network(const Wanted& wanted, const Host& host) {
     if (!wanted.names_a_gguf()) return open_whole(wanted, shelf, is_url ? shelf.name : wanted.argument);
 
     const std::vector<GgufModel> ggufs = checked_value(gguf_models(*remote));
-    if (ggufs.empty())
+    if (ggufs.empty()) {
         throw InputError("{} has no GGUF model; --weights Q4_K_M, say, sizes one from its config", shelf.name);
+    }
     const std::optional<GgufModel> chosen = choose_gguf(ggufs, wanted.address.tag);
-    if (!chosen)
+    if (!chosen) {
         throw InputError("{} has no GGUF of the tag {}; it has {}", shelf.name, in_quotes(wanted.address.tag),
                          tag_list(ggufs));
+    }
     return open_gguf(wanted, shelf, chosen->name);
 }
 

@@ -92,8 +92,9 @@ std::optional<fs::path> model_blob(const fs::path& store, const fs::path& manife
 std::vector<LocalModel> ollama_models(const std::string& wanted, const Host& host) {
     std::vector<fs::path> stores{variable("OLLAMA_MODELS", {}, host)};
     // The second is that of the service that Ollama's installer sets up on Linux.
-    if (stores[0].empty())
+    if (stores[0].empty()) {
         stores = {kvsize::home_folder(host.variable) / ".ollama" / "models", "/usr/share/ollama/.ollama/models"};
+    }
     std::vector<LocalModel> models;
     for (const fs::path& store : stores) {
         std::vector<fs::path> level{store / "manifests"};
@@ -107,8 +108,9 @@ std::vector<LocalModel> ollama_models(const std::string& wanted, const Host& hos
                 short_ollama_name(manifest.parent_path().lexically_relative(store / "manifests").generic_string() +
                                   ":" + manifest.filename().string());
             if (!wanted.empty() && lower_case(name) != lower_case(wanted)) continue;
-            if (const std::optional<fs::path> blob = model_blob(store, manifest))
+            if (const std::optional<fs::path> blob = model_blob(store, manifest)) {
                 models.push_back({name, "Ollama", *blob});
+            }
         }
     }
     return models;
@@ -181,8 +183,9 @@ std::vector<LocalModel> local_models(const Host& host) {
     for (const kvsize::GgufModel& gguf : ggufs_in(llama_cpp_cache(host), 0)) {
         models.push_back({fs::path(gguf.name).stem().string(), "llama.cpp", llama_cpp_cache(host) / gguf.name});
     }
-    for (const fs::path& repository : lm_studio_repositories(host))
+    for (const fs::path& repository : lm_studio_repositories(host)) {
         add_repository(owner_and_name(repository), "LM Studio", repository, models);
+    }
     for (const LocalModel& model : ollama_models("", host)) models.push_back(model);
     return models;
 }

@@ -117,8 +117,9 @@ Reply list_quantizations(const SeveralModels& several, const Host& host, const s
     }
     const Status status = judge && !any_fits ? Status::does_not_fit : Status::answered;
     const std::string name = safe_text(details.shelf.name);
-    if (details.inputs.json)
+    if (details.inputs.json) {
         return {status, nlohmann::ordered_json{{"repository", name}, {"quantizations", listed}}.dump(2) + "\n"};
+    }
     return {status,
             fmt::format("{}\n{}\n{}", wrapped(fmt::format("{} has {} quantizations.", name, details.models.size())),
                         table(rows),

@@ -110,8 +110,9 @@ private:
             return {fmt::format("the repository is gated: accept its terms at {}/{}, and {}", shown_url(endpoint_),
                                 address_.repository, log_in)};
         }
-        if (code == "RevisionNotFound")
+        if (code == "RevisionNotFound") {
             return {fmt::format("the repository has no revision {}", in_quotes(address_.revision))};
+        }
         if (status != 401 && status != 403 && status != 404) return {fmt::format("the hub answered HTTP {}", status)};
         return {fmt::format("not found on this machine or on the hub: check the spelling or, if it is private, {}",
                             log_in)};

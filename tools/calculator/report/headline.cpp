@@ -27,8 +27,9 @@ std::string verdict(const Report& report) {
 std::string excess(const Report& report) {
     const Footprint& footprint = report.footprint;
     const Bytes over = footprint.tightest().over();
-    if (over != Bytes{0})
+    if (over != Bytes{0}) {
         return fmt::format(" It is {} over{}.", over, footprint.gpu_count() > 1 ? " on the tightest GPU" : "");
+    }
     return fmt::format(" The host is {} short.", footprint.host.over());
 }
 
@@ -39,8 +40,9 @@ std::string room(const Report& report) {
         const std::string sequences = fmt::format("{} of {}", counted(report.max_sequences.value, "sequence"),
                                                   counted(footprint.context, "token"));
         if (!footprint.pooled) text = fmt::format(" There is room for {}.", sequences);
-        if (footprint.pooled && footprint.sequences != Sequences{0})
+        if (footprint.pooled && footprint.sequences != Sequences{0}) {
             text = fmt::format(" {} can decode at once.", sequences);
+        }
     }
     if (report.max_context && report.max_context.value != footprint.context) {
         const bool held = !footprint.pooled && footprint.sequences != Sequences{0};
@@ -48,8 +50,9 @@ std::string room(const Report& report) {
         text += fmt::format(" {} context can reach {}.", start, grouped(report.max_context.value));
     }
     const DeviceUse& device = footprint.gpu_count() != 0 ? footprint.tightest() : footprint.host;
-    if (text.empty() && report.launch.empty() && device.bounded)
+    if (text.empty() && report.launch.empty() && device.bounded) {
         text = fmt::format(" {} is left.", device.usable - device.need());
+    }
     if (const Fleet& fleet = report.fleet; fleet.replicas == 1 && fleet.gpus() < footprint.gpu_count()) {
         text += fmt::format(" {} would do (--tp {} --pp {}).", counted(fleet.gpus(), "GPU"), fleet.split.tensor,
                             fleet.split.pipeline);

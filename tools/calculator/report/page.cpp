@@ -50,8 +50,9 @@ private:
         std::string model = report_.source.name;
         if (const std::optional<ParameterCount>& count = report_.source.file.parameters) {
             model += fmt::format(", {:.2f} billion parameters", static_cast<double>(count->total) / 1e9);
-            if (count->active != count->text)
+            if (count->active != count->text) {
                 model += fmt::format(" ({:.2f} billion active)", static_cast<double>(count->active) / 1e9);
+            }
         }
         std::string lines = wrapped(model, "Model     ");
         if (!report_.workload.empty()) lines += wrapped(report_.workload, "Workload  ");
@@ -71,10 +72,12 @@ private:
     static std::string figure_row(const Figure& figure) {
         const Figure::Number& value = figure.value;
         if (const auto* size = std::get_if<Bytes>(&value)) return size_row(figure.label, *size, figure.unit);
-        if (const auto* count = std::get_if<std::uint64_t>(&value))
+        if (const auto* count = std::get_if<std::uint64_t>(&value)) {
             return row(figure.label, grouped(*count), figure.unit);
-        if (const auto* ratio = std::get_if<double>(&value))
+        }
+        if (const auto* ratio = std::get_if<double>(&value)) {
             return row(figure.label, fmt::format("{:.{}f}{}", *ratio, figure.decimals, figure.unit));
+        }
         return "";
     }
 

@@ -7,8 +7,9 @@ std::vector<std::string> model_notes(const Report& report) {
     const ModelFile& file = report.source.file;
     const HeldWeights& weights = report.weights;
     std::vector<std::string> notes = file.notes;
-    if (report.weight_format == file.format)
+    if (report.weight_format == file.format) {
         notes.insert(notes.end(), file.weight_notes.begin(), file.weight_notes.end());
+    }
     if (file.model.beyond_context(report.context)) {
         notes.push_back(
             fmt::format("{} tokens is past the trained context of {}; the arithmetic holds, but the model may not.",
@@ -64,8 +65,9 @@ Report::Report(const Source& model) : source(model), weight_format(model.file.fo
 
 Advice advise(const Report& report, RemedyKind kind, Rewrite flags, Bytes weights) {
     std::string text = fmt::format("{}: {}", title_of(report, kind), shell_line(flags.added));
-    if (!flags.dropped.empty())
+    if (!flags.dropped.empty()) {
         text += fmt::format("{}without {}", flags.added.empty() ? "" : ", ", fmt::join(flags.dropped, " and "));
+    }
     if (weights != Bytes{0}) text += fmt::format(" ({})", weights);
     return {safe_text(text), std::move(flags.arguments)};
 }

@@ -24,8 +24,9 @@ Json launch_line(const Asked& asked) {
     std::string model = asked.form.model;
     std::string model_flag = engine.model_flag;
     std::string remark;
-    if (!asked.form.weights.empty())
+    if (!asked.form.weights.empty()) {
         remark = fmt::format("Name a checkpoint in {} as the model.", report.weight_format);
+    }
     if (engine.loads_gguf && (report.source.file.gguf_tensors.empty() || !asked.form.weights.empty())) {
         model = fmt::format("./{}-{}.gguf", split(report.source.name, '/').back(), report.weight_format);
         remark = "Put the path of your GGUF file in place of this one.";

@@ -74,8 +74,9 @@ Plot::Plot(const Report& report)
                : footprint.gpu_count() == asked_.use.count ? "On each GPU"
                                                            : fmt::format("On GPU {}, which fills first", *rank_);
     if (footprint.pooled) caption_ += ", with the cache of one request";
-    if (!footprint.pooled && footprint.sequences > Sequences{1})
+    if (!footprint.pooled && footprint.sequences > Sequences{1}) {
         caption_ += ", for " + counted(footprint.sequences, "sequence");
+    }
     if (footprint.spills) caption_ += ", with this offload";
     add(report);
 }

@@ -85,8 +85,9 @@ void give_reply(const Json& reply, std::string body) {
     reply.at("brokenOff").get_to(response.broken_off);
     response.body = std::move(body);
     // The client would wait and try again, and would only get this same reply.
-    if (response.status == 429 || response.status >= 500)
+    if (response.status == 429 || response.status >= 500) {
         response = unreachable(fmt::format("HTTP {}; try again later", response.status));
+    }
     if (const std::string failure = reply.at("failure"); !failure.empty()) response = unreachable(failure);
     replies[reply.at("key")] = std::move(response);
 }

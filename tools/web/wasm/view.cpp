@@ -78,8 +78,9 @@ Json figures_view(const Report& report) {
     const auto add = [&](const std::string& label, const Json& value, bool estimated, const std::string& remark) {
         rows.push_back({{"label", label}, {"value", value}, {"estimated", estimated}, {"remark", remark}});
     };
-    if (report.weights.known)
+    if (report.weights.known) {
         add("Weights", size_view(footprint.weights), report.weights.estimated, report.weight_format);
+    }
     if (footprint.kv != Bytes{0}) add("KV cache", size_view(footprint.kv), report.cache_is_estimate, report.cache_type);
     if (footprint.state != Bytes{0}) add("Recurrent state", size_view(footprint.state), report.cache_is_estimate, "");
     if (const Estimate& reserve = report.reserve; !report.hardware.empty() && reserve.centre != Bytes{0}) {
@@ -91,8 +92,9 @@ Json figures_view(const Report& report) {
     for (const Figure& figure : report.figures) {
         const Json value = std::visit(FigureValue{figure.unit}, figure.value);
         const bool is_ratio = std::holds_alternative<double>(figure.value);
-        if (!figure.label.empty() && !value.is_null())
+        if (!figure.label.empty() && !value.is_null()) {
             add(figure.label, value, figure.estimate, is_ratio ? "" : figure.unit);
+        }
     }
     return rows;
 }
@@ -126,8 +128,9 @@ Json subject_view(const Report& report) {
         facts.push_back(fmt::format("{:.2f} billion parameters", static_cast<double>(count->total) / 1e9));
     }
     if (!report.workload.empty()) facts.push_back(report.workload);
-    if (report.engine != "generic" && !report.engine_version.empty())
+    if (report.engine != "generic" && !report.engine_version.empty()) {
         facts.push_back(report.engine + " " + report.engine_version);
+    }
     return facts;
 }
 

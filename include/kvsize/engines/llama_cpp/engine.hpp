@@ -108,8 +108,9 @@ private:
     static constexpr bool spills(const ModelView& model, const Offload& offload) {
         bool any = offload.gpu_layers <= model.depth() + model.gguf_draft_layers() ||
                    (offload.cpu_moe != 0 && detail::has_experts(model));
-        for (std::uint64_t i = 0; i < offload.overrides.size; ++i)
+        for (std::uint64_t i = 0; i < offload.overrides.size; ++i) {
             any = any || offload.overrides.first[i].device == on_host;
+        }
         return any || (offload.devices.given && offload.devices.count == 0);
     }
 

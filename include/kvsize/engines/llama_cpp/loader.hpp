@@ -204,8 +204,9 @@ private:
         for (std::uint64_t i = 0; i < offload_.overrides.size; ++i) {
             if (offload_.overrides.first[i].role == Role::embedding) return;
         }
-        if (placement.offloaded != 0 && !trunk_.family.has(Quirk::head_on_host))
+        if (placement.offloaded != 0 && !trunk_.family.has(Quirk::head_on_host)) {
             add_to_slot(placement.head, round_up(weights.embedding, tensor_alignment));
+        }
     }
 
     constexpr void move(const Override& tensor) {

@@ -79,8 +79,9 @@ inline std::vector<NamedTensor> named_tensors(const Checkpoint& checkpoint,
         ++index;
         if (tensor.section == Section::tower) return;
         const Bytes size = mix.base.empty() ? tensor.stored : quantizer.bytes(tensor);
-        if (tensor.section == Section::text || tensor.layer != no_layer)
+        if (tensor.section == Section::text || tensor.layer != no_layer) {
             all.push_back({name, tensor.role, tensor.layer, size});
+        }
     });
     return all;
 }

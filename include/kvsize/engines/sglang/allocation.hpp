@@ -128,8 +128,9 @@ private:
         const std::uint64_t limit = lesser(room, Server::given_or(asked_.max_total_tokens, room));
         const std::uint64_t tokens = whole_pages(real(limit));
         a_.max_total_num_tokens = Tokens{tokens};
-        if (tokens == 0)
+        if (tokens == 0) {
             return bound != 0 ? "the sliding pool leaves nothing for the full one" : "the pool has no room for a page";
+        }
         if (!server_.two_pools()) return nullptr;
         if (bound != 0) {
             a_.swa_tokens = Tokens{limit < room ? lesser(bound, limit) : bound};
@@ -167,8 +168,9 @@ constexpr FreeMemory load_weights(const Server& server, Bound bound, Allocation&
         most = greater(most, a.stages[i].weights);
     }
     if (measured) {
-        for (std::uint32_t i = 0; i < server.asked.split.pipeline; ++i)
+        for (std::uint32_t i = 0; i < server.asked.split.pipeline; ++i) {
             a.stages[i].weights = measured.before - measured.after - (most - a.stages[i].weights);
+        }
         return measured;
     }
     if (server.subject.hardware.count() == 0) return {};

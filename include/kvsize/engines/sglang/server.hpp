@@ -172,8 +172,9 @@ private:
         if (!plain || (drafting && top_k == 0)) return Backend::other;
         const bool buffers = asked.state_strategy == StateStrategy::extra_buffer ||
                              asked.state_strategy == StateStrategy::extra_buffer_lazy;
-        if (family.has(Quirk::trtllm_only_uncached) && caches_prefixes() && !buffers && !drafting)
+        if (family.has(Quirk::trtllm_only_uncached) && caches_prefixes() && !buffers && !drafting) {
             return Backend::other;
+        }
         const std::uint32_t dim = shapes.full.key_dim;
         if (dim == 64 || dim == 128 || dim == 256 || dim == 512) return Backend::trtllm_mha;
         return dim < 128 ? Backend::fa4 : Backend::other;

@@ -12,8 +12,9 @@ namespace sglang::detail {
 constexpr std::uint64_t state_layers(const Server& server, std::uint32_t stage) {
     const LayerRange range = server.layers_of(stage);
     std::uint64_t count = 0;
-    for (std::uint32_t i = range.begin; server.shapes.state && i < range.end; ++i)
+    for (std::uint32_t i = range.begin; server.shapes.state && i < range.end; ++i) {
         count += server.model.layer(i).recurrent ? 1U : 0U;
+    }
     return count;
 }
 
@@ -76,8 +77,9 @@ struct StatePool {
 constexpr StatePool size_state_pool(const Server& server, double budget) {
     const Settings& asked = server.asked;
     std::uint64_t layers = 0;
-    for (std::uint32_t stage = 0; stage < asked.split.pipeline; ++stage)
+    for (std::uint32_t stage = 0; stage < asked.split.pipeline; ++stage) {
         layers = greater(layers, state_layers(server, stage));
+    }
     const StateSizes sizes(server);
     const double slot = real(sizes.slot * layers);
     const double undo = real(sizes.undo_charged * layers);

@@ -79,8 +79,9 @@ constexpr Bytes weights_on_rank(const Server& server, std::uint32_t stage) {
     const LayerRange range = server.layers_of(stage);
     for (std::uint32_t i = range.begin; i < range.end;) {
         const Layer layer = model.layer(i);
-        for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i)
+        for (const std::uint32_t end = i + model.run_length(i, range.end); i < end; ++i) {
             sum += layer_on_rank(server, weights.layers[i], layer);
+        }
     }
     return sum;
 }

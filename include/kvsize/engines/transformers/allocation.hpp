@@ -67,8 +67,9 @@ constexpr Bytes kv_bytes(const ModelInfo& model, const Layer& layer, const Setti
     if (layer.owns_kv()) {
         elements = row * tokens_kept(layer, settings) + index_and_pooled_elements(layer, value_of(settings.context));
     }
-    if (layer.caches_source())
+    if (layer.caches_source()) {
         elements += row * value_of(settings.source != Tokens{0} ? settings.source : model.source_tokens);
+    }
     return elements * settings.dtype.block_bytes;
 }
 
@@ -86,8 +87,9 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Settings& se
     if (const Error error = check(model)) return error;
     if (settings.dtype.empty()) return errors::precision_must_not_be_empty();
     if (!builds(model)) return errors::engine_rule_for_this_model_is_not_known();
-    if (settings.dtype.blocked() || settings.dtype.head_bytes != 0)
+    if (settings.dtype.blocked() || settings.dtype.head_bytes != 0) {
         return errors::engine_rule_for_this_setting_is_not_known();
+    }
 
     Allocation allocation;
     for (std::uint32_t i = 0; i < model.depth(); ++i) {

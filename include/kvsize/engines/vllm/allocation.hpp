@@ -145,14 +145,16 @@ constexpr const char* fill_pool(Allocation& result, const Server& server, const 
     for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
         const Stage& stage = result.stages[i];
         result.available = lesser(result.available, stage.available);
-        if (stage.pool_block != Bytes{0})
+        if (stage.pool_block != Bytes{0}) {
             result.num_blocks = lesser(result.num_blocks, stage.available / stage.pool_block);
+        }
     }
     const std::uint64_t lendable = greater<std::uint64_t>(result.num_blocks, 1) - 1;  // one is the null block
     result.max_len_that_fits = Tokens{
         largest(value_of(result.max_model_len), [&](std::uint64_t n) { return groups.prefill_blocks(n) <= lendable; })};
-    if (settings.fit_max_model_len && result.max_len_that_fits != Tokens{0})
+    if (settings.fit_max_model_len && result.max_len_that_fits != Tokens{0}) {
         result.max_model_len = result.max_len_that_fits;
+    }
 
     const std::uint64_t length = value_of(result.max_model_len);
     result.blocks_per_request = groups.prefill_blocks(length);

@@ -28,11 +28,13 @@ constexpr const char* refuse_card(const Server& server) {
 constexpr const char* refuse_model(const Server& server) {
     const Settings& settings = server.settings;
     if (server.family.has(Quirk::dropped)) return "this release no longer runs this family";
-    if (server.dtype == f16 && server.family.has(Quirk::unstable_in_float16))
+    if (server.dtype == f16 && server.family.has(Quirk::unstable_in_float16)) {
         return "this model is unstable in float16";
+    }
     if (server.dtype != bf16 && server.family.has(Quirk::only_bfloat16)) return "this model runs only in bfloat16";
-    if (settings.split.pipeline > 1 && server.family.has(Quirk::no_pipeline))
+    if (settings.split.pipeline > 1 && server.family.has(Quirk::no_pipeline)) {
         return "this family has no pipeline stages";
+    }
     if (server.longest != Tokens{0} && server.max_model_len > server.longest && !settings.allow_long_max_model_len) {
         return "max-model-len is past the model's context";
     }

@@ -29,8 +29,9 @@ inline std::string_view text_model_type(const ConfigLevels& levels, const Wrappe
     const std::string_view inner = levels.nested() ? text_of(member(*levels.text, "model_type")) : "";
     if (wrapper != nullptr && wrapper->text_family_of != nullptr) {
         const Json& version = member(*levels.wrapper, "version");
-        if (const char* name = version.is_number() ? wrapper->text_family_of(version.get<double>()) : nullptr)
+        if (const char* name = version.is_number() ? wrapper->text_family_of(version.get<double>()) : nullptr) {
             return name;
+        }
     }
     if (wrapper != nullptr && (inner.empty() || !wrapper->takes_any_parts)) return wrapper->text_family;
     return inner.empty() ? text_of(member(*levels.wrapper, "model_type")) : inner;

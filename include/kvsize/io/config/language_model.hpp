@@ -21,8 +21,10 @@ inline std::uint64_t scaled_context(const Json& rope, std::uint64_t context) {
     const Json& factor = member(rope, "factor");
     const std::string_view type = rope_type(rope);
     if (!factor.is_number() || factor.get<double>() < 1) return context;
-    if (is_one_of(type, "llama3", "longrope", "su", "yarn", "deepseek_yarn", "deepseek_llama_scaling", "proportional"))
+    if (is_one_of(type, "llama3", "longrope", "su", "yarn", "deepseek_yarn", "deepseek_llama_scaling",
+                  "proportional")) {
         return context;
+    }
     return static_cast<std::uint64_t>(lesser(static_cast<double>(context) * factor.get<double>(), 1e18));
 }
 

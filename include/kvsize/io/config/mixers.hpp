@@ -180,8 +180,9 @@ inline void add_attention(const LayerSite& at, Layer& layer) {
     Settings& s = at.s;
     const Family& family = at.family;
     layer.add(attention_of(at, layer));
-    if (at.type == LayerType::compressed_sparse || at.type == LayerType::compressed_dense)
+    if (at.type == LayerType::compressed_sparse || at.type == LayerType::compressed_dense) {
         layer.add(compression_of(at));
+    }
     if (at.type == LayerType::sliding || layer.compression != 0) {
         const std::uint32_t window = window_of(family, s);
         if (window == 0) s.fail(family.window.size, "is unset or switched off, but layer_types has sliding layers");

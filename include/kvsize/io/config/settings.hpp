@@ -43,8 +43,9 @@ struct ConfigLog {
             const Json& value = lookup.value();
             if (lookup.source == nullptr || value.is_null()) continue;
             std::string key = lookup.scope + lookup.source;
-            if (std::any_of(result.begin(), result.end(), [&](const auto& input) { return input.key == key; }))
+            if (std::any_of(result.begin(), result.end(), [&](const auto& input) { return input.key == key; })) {
                 continue;
+            }
             result.push_back({std::move(key), value.is_string() ? excerpt(text_of(value)) : describe(value),
                               lookup.found != nullptr});
         }

@@ -22,8 +22,9 @@ inline const VisionEncoder* encoder_of(const Wrapper& wrapper, const Json& visio
 }
 
 inline LayerRun blocks_of(const VisionEncoder& keys, Settings& s, std::uint32_t width) {
-    if (keys.depth.name == nullptr)
+    if (keys.depth.name == nullptr) {
         return layers(1, Trait::weightless_norms);  // a tower needs a block, if an empty one
+    }
     const std::uint32_t heads = s.count(keys.heads);
     const std::uint32_t mlp_width = s.value(keys.mlp_ratio).is_null()
                                         ? s.count(keys.mlp_width)

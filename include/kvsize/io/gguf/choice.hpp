@@ -78,8 +78,9 @@ inline std::optional<GgufModel> choose_gguf(const std::vector<GgufModel>& models
     for (const GgufModel& model : models) {
         const std::string name = "/" + detail::lower_case(model.name);
         for (const char* before : {"-", ".", "/"}) {
-            if (detail::contains(name, before + wanted + ".") || detail::contains(name, before + wanted + "-"))
+            if (detail::contains(name, before + wanted + ".") || detail::contains(name, before + wanted + "-")) {
                 return model;
+            }
         }
     }
     return std::nullopt;

@@ -31,8 +31,9 @@ public:
             field(lesser<std::uint64_t>(metadata_.array_length("tokenizer.ggml.tokens").value_or(0), max_width + 1));
         if (model.vocab == 0) model.vocab = number("vocab_size", 0);
         model.draft_layers = number("nextn_predict_layers", 0, 0, blocks_);
-        if (!metadata_.contains(key("ple.layers")))
+        if (!metadata_.contains(key("ple.layers"))) {
             model.layer_input_width = number("embedding_length_per_layer_input", 0);
+        }
         model.hyper_streams = number("hyper_connection.count", 0);
         model.hyper_rank = number("hyper_connection.low_rank", 0);
 
@@ -161,8 +162,9 @@ private:
         const bool compressed = architecture_.indexers == Indexers::compressed;
         const char* const ratios = "attention.compress_ratios";
         const char* const sources = "attention.kv_source_layers";  // in V4.1, the other layers read these ones' entries
-        if (compressed && (!metadata_.contains(key(sources)) || lists(sources, i)))
+        if (compressed && (!metadata_.contains(key(sources)) || lists(sources, i))) {
             layer.compression = number(ratios, std::nullopt, i);
+        }
         if (!has_indexer(i, layer)) return;
         layer.add(sparse_indexer(Heads{number("attention.indexer.head_count", 0)},
                                  HeadDim{number("attention.indexer.key_length", 0)},

@@ -46,8 +46,9 @@ inline void read_auto_round(const Json& config, Quantization& out) {
     if (lists.empty()) out.base = packing;
     out.spares_towers = !lists.empty();
     for (const std::string_view list : lists) {
-        for (const std::string_view block : split(list, ','))
+        for (const std::string_view block : split(list, ',')) {
             out.add(Match::prefix, block, packing).reach = roles::linear;
+        }
     }
 }
 

@@ -34,8 +34,9 @@ public:
             literals.rules[rules[i].pattern].push_back(i);
             literals.lengths.insert(rules[i].pattern.size());
         }
-        if (regex_rules.size() > most_regexes)
+        if (regex_rules.size() > most_regexes) {
             quantization.give_up("the config is past the limit of 2,048 regular expressions");
+        }
         for (const std::size_t i : regex_rules) {
             if (!quantization.obstacle.empty()) return;
             Loaded<Regex> regex = Regex::compile(rules[i].pattern);

@@ -14,8 +14,9 @@ inline Packing modelopt_packing(const Json& settings, Quantization& out) {
     const std::string algorithm = lower_case(text_of(member(settings, "quant_algo")));
     const Json& group = member(settings, "group_size");
     const Packing fp8_per_tensor = packings::fp8_tensor.with_matrix_bytes(8).as_confirmed(false);  // two 32-bit scales
-    if (is_one_of(algorithm, "nvfp4", "w4a16_nvfp4", "nvfp4_awq", "w4a8_nvfp4_fp8"))
+    if (is_one_of(algorithm, "nvfp4", "w4a16_nvfp4", "nvfp4_awq", "w4a8_nvfp4_fp8")) {
         return packings::nvfp4.in_groups_of(out.group(group, 16));
+    }
     if (is_one_of(algorithm, "fp8", "w8a16_fp8")) return fp8_per_tensor;
     if (algorithm == "fp8_per_channel_per_token") return packings::fp8_channel;
     if (is_one_of(algorithm, "fp8_pb_wo", "fp8_block_scales")) return fp8_blocks().as_confirmed(false);
@@ -39,8 +40,9 @@ inline void add_modelopt_groups(const Json& config, Quantization& out) {
         const Json& weights = member(group, "weights");
         const std::uint32_t size = out.group(member(weights, "group_size"), 0);
         const std::uint32_t bits = out.bits(member(weights, "num_bits"));
-        if (text_of(member(weights, "type")) != "float")
+        if (text_of(member(weights, "type")) != "float") {
             out.unknown("ModelOpt number type", text_of(member(weights, "type")));
+        }
         const Packing packing =
             bits == 8 && size == 0 ? modelopt_packing({{"quant_algo", "FP8"}}, out) : out.microscaled(bits, size);
         for (const std::string_view target : out.texts(member(group, "targets"))) {

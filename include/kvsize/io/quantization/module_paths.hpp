@@ -83,8 +83,9 @@ public:
             const std::size_t next = patterns_.find_first_not_of(".()[]?:!=*^", at + word.size());
             const std::string_view rest = std::string_view(patterns_).substr(lesser(next, patterns_.size()));
             if (!rest.empty() && is_decimal_digit(rest[0]) && !starts_with(rest, "0-9]+") &&
-                !starts_with(rest, "0-9]*"))
+                !starts_with(rest, "0-9]*")) {
                 return true;
+            }
         }
         return false;
     }
@@ -139,8 +140,9 @@ private:
     ModulePaths layer_paths(const Tensor& tensor, std::uint64_t index) const {
         if (tensor.section == Section::encoder) return numbered(encoder_layers_, index);
         if (tensor.layer == no_layer) return {"model."};
-        if (tensor.layer >= depth_ && drafts_are_apart_)
+        if (tensor.layer >= depth_ && drafts_are_apart_) {
             return {"mtp.layers." + std::to_string(tensor.layer - depth_) + "."};
+        }
         return numbered(layers_, tensor.layer);
     }
 

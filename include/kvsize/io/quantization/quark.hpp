@@ -28,8 +28,9 @@ inline Packing quark_packing(const Json& settings, Quantization& out) {
         if (scheme == "per_block") return out.fp8_tiles(member(weight, "block_size")).as_confirmed(false);
         return group == 0 ? packings::fp8_channel : out.microscaled(8, group);
     }
-    if (is_one_of(type, "int4", "uint4"))
+    if (is_one_of(type, "int4", "uint4")) {
         return Packing::of("quark-int4", 4).in_groups_of(group).with_scale_bits(16 + 4);
+    }
     if (!is_one_of(type, "int8", "uint8")) return out.unknown("Quark data type", type);
     return scheme == "per_tensor" ? packings::int8_channel.with_scale_bits(0).with_matrix_bytes(6)
                                   : packings::int8_channel.in_groups_of(group);
@@ -37,8 +38,9 @@ inline Packing quark_packing(const Json& settings, Quantization& out) {
 
 inline void read_quark(const Json& config, Quantization& out) {
     out.stored_unpacked = text_of(member(member(config, "export"), "weight_format")) == "fake_quantized";
-    if (!member(config, "layer_type_quant_config").empty())
+    if (!member(config, "layer_type_quant_config").empty()) {
         out.give_up("Quark's layer_type_quant_config is not supported");
+    }
     for (const std::string_view name : out.texts(member(config, "exclude"))) {
         if (starts_with(name, "re:")) {
             out.add(Match::regex_at_start, name.substr(3), {});

@@ -67,8 +67,9 @@ inline std::vector<std::pair<std::string_view, const Json*>> members_in_order(co
     std::vector<std::pair<std::string_view, const Json*>> found;
     if (!members.is_object()) return found;
     for (const Json& key : member(holder, order_key(object))) {
-        if (members.contains(std::string(text_of(key))))
+        if (members.contains(std::string(text_of(key)))) {
             found.emplace_back(text_of(key), &member(members, text_of(key)));
+        }
     }
     if (!found.empty()) return found;
     for (auto item = members.begin(); item != members.end(); ++item) found.emplace_back(item.key(), &*item);

@@ -136,8 +136,9 @@ private:
     std::uint32_t number(const Json& value, std::uint32_t otherwise, std::uint32_t most) {
         if (value.is_null()) return otherwise;
         const std::uint64_t n = (value.is_string() ? whole_number(text_of(value)) : whole_number_of(value)).value_or(0);
-        if (n == 0 || n > most)
+        if (n == 0 || n > most) {
             give_up("quantization_config has " + describe(value) + " for a bit count or group size");
+        }
         return field(lesser<std::uint64_t>(n, most));
     }
 };

@@ -76,8 +76,9 @@ private:
     static std::string text_patterns(const Quantization& quantization) {
         std::string text;
         for (const Rule& rule : quantization.rules) {
-            if (looks_like_regex(rule.written) || !names_a_tower(rule.written))
+            if (looks_like_regex(rule.written) || !names_a_tower(rule.written)) {
                 text.append(rule.written).push_back(' ');
+            }
         }
         return text;
     }
@@ -122,16 +123,18 @@ private:
             std::find_if(packed_.begin(), packed_.end(), [&](const auto& entry) { return entry.first == *packing; });
         (same != packed_.end() ? *same : packed_.emplace_back(*packing, Bytes{})).second += size;
         constexpr std::size_t most_packings = 256;
-        if (packed_.size() > most_packings)
+        if (packed_.size() > most_packings) {
             quantization_.give_up("the config is past the limit of 256 different packings");
+        }
         return size;
     }
 
     // The layer's number and the block's name in a pattern such as "model.layers.3.mlp*".
     static std::pair<std::uint64_t, std::string_view> place_of(std::string_view pattern) {
         while (!pattern.empty()) {
-            if (const auto layer = whole_number(take_word(pattern, '.')))
+            if (const auto layer = whole_number(take_word(pattern, '.'))) {
                 return {*layer, pattern.substr(0, pattern.find_first_of(".*"))};
+            }
         }
         return {0, {}};
     }

@@ -65,8 +65,9 @@ inline std::string shortfall(const CheckpointTotals& totals, const ModelFile& fi
         const std::string layer = "layer " + std::to_string(i);
         if (lacks(&PartCounts::all)) return layer;
         if (model.has(Trait::cache_only)) continue;
-        if (lacks(&PartCounts::mixer))
+        if (lacks(&PartCounts::mixer)) {
             return (model.layer(i).attention ? "the attention of " : "the mixer of ") + layer;
+        }
         if (lacks(&PartCounts::feed_forward)) return "the MLP of " + layer;
         if (saturating_add(held[i].all, unplaced) < needed[i].all / 10 * 9) return "part of " + layer;
     }
