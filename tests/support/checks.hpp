@@ -38,6 +38,16 @@ private:
     std::mt19937_64 engine_;
 };
 
+inline void vary_attention(Random& random, Layer& layer, const std::uint32_t (&spans)[2], bool with_compression) {
+    if (random.one_in(2)) {
+        layer.add(random.one_in(3) ? chunked(Tokens{spans[1]}) : sliding_window(Tokens{spans[random.between(0, 1)]}));
+    }
+    if (random.one_in(4)) {
+        layer.add(sparse_indexer(Heads{2}, HeadDim{32}, Pooling{with_compression && random.one_in(2) ? 4U : 0U}));
+    }
+    if (with_compression && random.one_in(5)) layer.add(Compression{random.one_in(2) ? 4U : 128U});
+}
+
 // Every mechanism that changes a cache, in any order.
 inline Model random_model(Random& random, bool with_compression = true) {
     Model model = architecture(Hidden{256}, Vocab{1000}, Tokens{0}, "llama");
@@ -51,17 +61,7 @@ inline Model random_model(Random& random, bool with_compression = true) {
         }
         if (kind == 3) run.layer.add(mla(QueryHeads{8}, Rank{128}, RopeDim{32}, HeadDim{64}, ValueDim{64}));
         if (kind == 2 || kind == 4) run.layer.add(mamba2(Heads{8}, HeadDim{16}, StateDim{8}, Groups{2}, Kernel{4}));
-        if (kind <= 3) {
-            if (random.one_in(2)) {
-                run.layer.add(random.one_in(3) ? chunked(Tokens{spans[1]})
-                                               : sliding_window(Tokens{spans[random.between(0, 1)]}));
-            }
-            if (random.one_in(4)) {
-                run.layer.add(
-                    sparse_indexer(Heads{2}, HeadDim{32}, Pooling{with_compression && random.one_in(2) ? 4U : 0U}));
-            }
-            if (with_compression && random.one_in(5)) run.layer.add(Compression{random.one_in(2) ? 4U : 128U});
-        }
+        if (kind <= 3) vary_attention(random, run.layer, spans, with_compression);
         model.add(run);
         if (run.layer.attention && random.one_in(8)) {
             run.layer.add(Trait::shared_cache);

@@ -11,7 +11,7 @@ TEST_CASE("engines decline what they have no rule for") {
 
 TEST_CASE("transformers: measured caches") {
     CHECK(must(transformers::allocate(model_of<models::DeepSeekV3_2>, {Tokens{8192}})).kv ==
-          Bytes{61 * 8192 * (576 + 128) * 2});
+          Bytes{2} * 61 * 8192 * (576 + 128));
     CHECK(must(transformers::allocate(model_of<models::DeepSeekV3>, {Tokens{8192}})).kv == Bytes{575'668'224});
     const auto& mistral = model_of<models::Mistral7B_v0_1>;
     CHECK(must(transformers::allocate(mistral, {Tokens{8192}})).kv == 128_KiB * 4095);

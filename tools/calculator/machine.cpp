@@ -22,6 +22,7 @@ Bytes size_above_zero(const Value& value, Gigabytes gigabytes) {
 std::optional<LabelledGpu> named_gpu(const Value& value) {
     std::vector<std::string_view> names;
     const std::vector<Gpu> found = gpus_named(value.text);
+    names.reserve(found.size());
     for (const Gpu& gpu : found) names.emplace_back(gpu.name);
     if (found.size() > 1) value.refuse(fmt::format("is sold in several sizes; say {}", fmt::join(names, " or ")));
     return found.empty() ? std::nullopt : std::optional(LabelledGpu{found[0], found[0].name});

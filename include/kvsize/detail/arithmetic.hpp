@@ -68,7 +68,7 @@ constexpr std::uint64_t largest(std::uint64_t limit, Predicate holds) {
 template <class Predicate>
 constexpr std::uint64_t largest_around(std::uint64_t start, std::uint64_t limit, Predicate holds) {
     std::uint64_t known = 0;
-    std::uint64_t next = greater<std::uint64_t>(start, 1);
+    auto next = greater<std::uint64_t>(start, 1);
     while (known < limit && holds(next = lesser(next, limit))) {
         known = next;
         next = saturating_add(next, next);

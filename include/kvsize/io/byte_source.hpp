@@ -64,7 +64,7 @@ private:
     // In pieces, so that a large header is not held twice.
     void fetch_from_files(std::size_t count) {
         constexpr std::uint64_t largest_piece = std::uint64_t{8} << 20U;
-        std::uint64_t wanted =
+        auto wanted =
             detail::lesser<std::uint64_t>(detail::greater(count - window_.size(), chunk), size_.value_or(0) - fetched_);
         if (wanted == 0 || failure_) return;
         buffer_.erase(0, buffer_.size() - window_.size());

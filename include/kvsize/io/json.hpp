@@ -44,6 +44,13 @@ struct JsonHandler {
     }
 };
 
+// The position of the quote that closes the string which opens at `start`.
+inline std::size_t end_of_string(std::string_view text, std::size_t start) {
+    std::size_t i = start + 1;
+    while (i < text.size() && text[i] != '"') i += text[i] == '\\' ? 2U : 1U;
+    return i;
+}
+
 // Python writes bare Infinity and NaN, which are not JSON; they become null. The same pass enforces the limits,
 // before any tree is built. The result is `text` itself or, if something had to change, `clean`.
 inline Loaded<std::string_view> standard_json(std::string_view text, std::string& clean) {
@@ -53,7 +60,7 @@ inline Loaded<std::string_view> standard_json(std::string_view text, std::string
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
         if (c == '"') {
-            for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1U : 0U;
+            i = end_of_string(text, i);
         } else if (c == '[' || c == '{' || c == ',') {
             if (c != ',' && ++nesting > max_json_nesting) {
                 return LoadError{"the JSON is nested past the limit of 64 levels"};

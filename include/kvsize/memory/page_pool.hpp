@@ -104,8 +104,8 @@ public:
     }
 
 private:
-    friend constexpr Result<PagePool> page_pool(const ModelView&, const CacheRules&, Tokens, const Parallelism&,
-                                                std::uint32_t);
+    friend constexpr Result<PagePool> page_pool(const ModelView& model, const CacheRules& rules, Tokens block,
+                                                const Parallelism& split, std::uint32_t stage);
 
     KVSIZE_HOST_DEVICE constexpr bool grows(std::uint32_t index) const {
         return groups_[index].most_pages == detail::unlimited;

@@ -42,7 +42,7 @@ public:
     constexpr decltype(auto) layer(std::uint32_t index) const {
         const std::uint32_t kind = order_[index];
         if constexpr (has_variants) {
-            return kind < whole_kinds ? kinds_[kind] : room_.stored.get(kind - whole_kinds, kinds_);
+            return Layer(kind < whole_kinds ? kinds_[kind] : room_.stored.get(kind - whole_kinds, kinds_));
         } else {
             return kinds_[kind];
         }
@@ -83,15 +83,15 @@ public:
     static constexpr std::uint32_t depth_capacity = max_layers;
 
     template <std::uint32_t max_kinds, std::uint32_t max_depth, std::uint32_t whole_kinds>
-    constexpr ModelView(const BasicModel<max_kinds, max_depth, whole_kinds>& model)
-        : ModelInfo(model),
-          kinds_(model.kinds_),
-          order_(model.order_),
-          variants_(model.room_.variants()),
+    constexpr ModelView(const BasicModel<max_kinds, max_depth, whole_kinds>& viewed)
+        : ModelInfo(viewed),
+          kinds_(viewed.kinds_),
+          order_(viewed.order_),
+          variants_(viewed.room_.variants()),
           whole_kinds_(whole_kinds),
-          kind_count_(model.kind_count_),
-          depth_(model.depth_),
-          overflow_(model.overflow_) {}
+          kind_count_(viewed.kind_count_),
+          depth_(viewed.depth_),
+          overflow_(viewed.overflow_) {}
 
     constexpr std::uint32_t depth() const { return depth_; }
     constexpr Layer layer(std::uint32_t index) const { return kind(order_[index]); }

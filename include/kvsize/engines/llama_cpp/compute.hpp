@@ -123,7 +123,7 @@ private:
 
         // MLA holds its queries as projected, as absorbed into the latent, and joined to their rotary part.
         const bool latent = a.kind == Attention::Kind::latent;
-        Bytes peak = floats(a.query_width() + (latent ? 2 * a.query_heads * a.key_row() : a.output_width()));
+        Bytes peak = floats(a.query_width() + (latent ? a.key_row() * a.query_heads * 2 : a.output_width()));
         if (!settings.flash_attention) peak = greater(peak, floats(a.query_width() + a.query_heads * cells));
         if (layer.indexer) peak += floats(2 * cells);
         attention_ = greater(attention_, peak);

@@ -156,7 +156,7 @@ private:
         const std::uint64_t mixer = a.query_width() + a.output_width() + r.conv_channels() + 2 * std::uint64_t{r.width};
         const std::uint64_t dense = std::uint64_t{layer.dense.kind == Dense::Kind::gated ? 3U : 2U} * layer.dense.width;
         const std::uint64_t shared = 3 * std::uint64_t{layer.mixture.shared_width};
-        const std::uint64_t all = greater<std::uint64_t>(mixer + dense + shared, 1);
+        const auto all = greater<std::uint64_t>(mixer + dense + shared, 1);
         const Bytes of_dense = Placement::part_of(sizes.sliced, dense, all);
         const Bytes of_shared = Placement::part_of(sizes.sliced, shared, all);
         // A recurrent block's small tensors are cut with its heads, which leaves two norms and the router.

@@ -64,7 +64,7 @@ public:
 
         const std::uint64_t tokens = value_of(a_.max_total_num_tokens);
         const std::uint64_t by_pool = whole(real(tokens) / real(value_of(server_.context)) * 512);
-        const std::uint64_t by_default = lesser<std::uint64_t>(greater<std::uint64_t>(by_pool, 2048), 4096);
+        const auto by_default = lesser<std::uint64_t>(greater<std::uint64_t>(by_pool, 2048), 4096);
         std::uint64_t running = lesser(server_.requests != 0 ? server_.requests_on_rank() : by_default, tokens / 2);
         if (server_.shapes.state) running = lesser(running, a_.mamba_slots / slots_per_request(server_));
         a_.max_running_requests = Sequences{running};
@@ -209,7 +209,7 @@ constexpr Result<Allocation> allocate(const Subject& subject, const Settings& se
         a.has_pools = a.refusal == nullptr;
     }
     allocator.count_bytes();
-    const std::uint64_t running = detail::greater<std::uint64_t>(value_of(a.max_running_requests), 1);
+    const auto running = detail::greater<std::uint64_t>(value_of(a.max_running_requests), 1);
     a.working_memory += detail::estimate_working_memory(server, running, bound);
     return a;
 }

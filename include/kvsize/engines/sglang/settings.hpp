@@ -57,7 +57,7 @@ struct FreeMemory {
     constexpr explicit operator bool() const { return before != Bytes{0}; }
 };
 
-struct Settings {
+struct Settings {  // NOLINT(clang-analyzer-optin.performance.Padding): grouped by subject
     Tokens context_length{};
     bool allow_longer_context = false;  // SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN
     double mem_fraction_static = 0;

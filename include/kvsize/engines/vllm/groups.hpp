@@ -156,7 +156,7 @@ private:
         for (std::uint32_t i = 0; i < size_; ++i) {
             Bucket& bucket = buckets_[i];
             if (!fills_in(bucket.page)) continue;
-            const std::uint64_t in_a_block = greater<std::uint64_t>(widest / bucket.page.bytes, 1);
+            const auto in_a_block = greater<std::uint64_t>(widest / bucket.page.bytes, 1);
             bucket.groups = greater(bucket.groups, divide_up(bucket.caches, in_a_block));
         }
     }

@@ -254,7 +254,7 @@ private:
             if (of_draft > token) token = Bytes{least_common_multiple(value_of(token), value_of(of_draft))};
         }
         // The delta rules can save a state for the prefix cache only between their chunks of 64 tokens.
-        std::uint64_t alignment = greater<std::uint64_t>(block_, server_.has.latent ? 128 : 16);
+        auto alignment = greater<std::uint64_t>(block_, server_.has.latent ? 128 : 16);
         if (chunked_scan && server_.caches_prefixes()) alignment = least_common_multiple(alignment, 64);
         block_ = greater(block_, round_up(divide_up(value_of(state), value_of(token)), alignment));
         state_page_ = token * block_;

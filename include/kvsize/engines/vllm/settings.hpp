@@ -43,7 +43,7 @@ struct LayerPartition {
     std::uint16_t layers[max_stages] = {};
 };
 
-struct Settings {
+struct Settings {  // NOLINT(clang-analyzer-optin.performance.Padding): grouped by subject
     Tokens max_model_len{};
     Tokens max_num_batched_tokens{};
     Sequences max_num_seqs{};

@@ -23,6 +23,10 @@ struct Key {
 // A value that no file can change.
 constexpr Key fixed(std::uint32_t value) { return {nullptr, value}; }
 
+constexpr Key boolean(const char* name, bool fallback, const char* alias = nullptr) {
+    return {name, fallback ? 1U : 0U, alias};
+}
+
 // A boolean key that turns traits on or off. Its default is whether its owner has them.
 struct Switch {
     const char* key = nullptr;

@@ -40,8 +40,7 @@ inline Json config_of_mistral_params(const Json& params) {
 
     // A list of windows repeats through the layers, and a null in it is a full layer.
     if (const Json& windows = member(params, "sliding_window"); windows.is_array() && !windows.empty()) {
-        const std::uint64_t depth =
-            lesser<std::uint64_t>(whole_number_of(member(params, "n_layers")).value_or(0), max_layers);
+        const auto depth = lesser<std::uint64_t>(whole_number_of(member(params, "n_layers")).value_or(0), max_layers);
         Json& window = config["sliding_window"] = nullptr;
         for (std::size_t i = 0; i < depth; ++i) {
             const Json& own = windows[i % windows.size()];

@@ -84,7 +84,7 @@ public:
         if (!ok()) return LoadError{error_};
 
         const std::uint64_t end = saturating_add(round_up(source_.offset(), alignment_), data_end_);
-        const std::uint64_t sample =
+        const auto sample =
             lesser<std::uint64_t>(end - source_.offset(), 1U << 16U);  // a stream is not read to its end
         header_.lacks_data = data_end_ != 0 && (source_.size() ? *source_.size() < end : !source_.skip(sample));
         return std::move(header_);

@@ -33,7 +33,7 @@ inline const Json& quantization_config_of(const Json& root) {
 
 // Older configs and side files do not name their method, so their keys tell it.
 inline std::string method_of(const Json& config, bool is_side_file = false) {
-    const std::string named = lower_case(text_of(member(config, "quant_method")));
+    std::string named = lower_case(text_of(member(config, "quant_method")));
     if (starts_with(named, "modelopt")) return "modelopt";
     if (!named.empty()) return named;
     if (config.contains("quant_algo") || config.contains("kv_cache_quant_algo")) return "modelopt";

@@ -5,9 +5,7 @@
 
 namespace kvsize {
 inline namespace v0_2 {
-namespace detail {
-
-namespace namings {
+namespace detail::namings {
 
 inline void gpt2(ModuleNames& names) {
     names.layers = {"transformer.h"};
@@ -137,8 +135,6 @@ inline void modernbert(ModuleNames& names) {
     names.name_mlp("Wi", "Wo");
 }
 
-}  // namespace namings
-
-}  // namespace detail
+}  // namespace detail::namings
 }  // namespace v0_2
 }  // namespace kvsize

@@ -40,8 +40,11 @@ public:
         for (const std::size_t i : regex_rules) {
             if (!quantization.obstacle.empty()) return;
             Loaded<Regex> regex = Regex::compile(rules[i].pattern);
-            if (regex) regexes_.emplace_back(i, *std::move(regex));
-            if (!regex) quantization.give_up(regex.error().message);
+            if (!regex) {
+                quantization.give_up(regex.error().message);
+                return;
+            }
+            regexes_.emplace_back(i, *std::move(regex));
             spend(compile_steps_for_a_byte * rules[i].pattern.size());
         }
     }

@@ -5,9 +5,7 @@
 
 namespace kvsize {
 inline namespace v0_2 {
-namespace detail {
-
-namespace namings {
+namespace detail::namings {
 
 inline void numbered_experts(ModuleNames& names) {
     names.name(Role::expert_gate, {"w1", "gate_proj", "gate_up_proj"});
@@ -189,8 +187,6 @@ inline void dbrx(ModuleNames& names) {
     names.name(Role::router, {"ffn.router.layer"});
 }
 
-}  // namespace namings
-
-}  // namespace detail
+}  // namespace detail::namings
 }  // namespace v0_2
 }  // namespace kvsize

@@ -62,7 +62,7 @@ inline std::string shortfall(const CheckpointTotals& totals, const ModelFile& fi
         const auto lacks = [&](std::uint64_t PartCounts::*part) {
             return held[i].*part == 0 && saturating_add(held[i].other, unplaced) < needed[i].*part / 2;
         };
-        const std::string layer = "layer " + std::to_string(i);
+        std::string layer = "layer " + std::to_string(i);
         if (lacks(&PartCounts::all)) return layer;
         if (model.has(Trait::cache_only)) continue;
         if (lacks(&PartCounts::mixer)) {
