@@ -138,6 +138,10 @@ class Comparisons(Case):
             capacity = self.answer(line + " --gpu h100")["capacity"]
             self.assertEqual(int(rows[engine]["users_at_8192"]), capacity["max_sequences"])
             self.assertEqual(rows[engine]["max_context"], "131072")
+        slots = int(rows["llama.cpp"]["users_at_8192"])
+        for count, spills in (slots, False), (slots + 1, True):
+            report = self.kvsize(f"llama.cpp -m llama-3.1-8b -np {count} -c {8192 * count} --gpu h100").stdout
+            self.assertEqual("of RAM" in report, spills)
         self.refused("compare phi-4 --engines", "--gpu")
 
     def test_a_hostile_name_stays_text(self):

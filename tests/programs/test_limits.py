@@ -51,8 +51,8 @@ class Limits(Case):
         self.assertEqual(list(map(int, done.stdout.split())), [GIB] * 4)
 
     def test_running_out_of_memory_is_an_error(self):
-        self.write("input", LLAMA | {"padding": [{"a": str(i)} for i in range(500_000)]})
-        done = self.call("sh", "-c", f'ulimit -v {48 * 1024}; exec "$0" input', PROGRAM, status=2)
+        self.write("input", LLAMA | {"padding": [{"a": str(i)} for i in range(240_000)]})
+        done = self.call("sh", "-c", f'ulimit -v {32 * 1024}; exec "$0" input', PROGRAM, status=2)
         self.assertEqual(done.stderr, "kvsize: out of memory\n")
 
     def test_512_distinct_layers(self):

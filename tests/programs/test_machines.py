@@ -35,6 +35,10 @@ class Machines(Case):
         report = self.kvsize("llama-3.1-8b --context 8k --gpu 24GiB,1GiB", status=1).stdout
         self.assertIn("Another split: --tp 1", report)
 
+    def test_experts_trained_in_mxfp4_stay_so(self):
+        models = self.answer("--gpu rtx-5060-ti-16gb --context 32k")["models"]
+        self.assertEqual([m["weights"] for m in models if m["name"] == "gpt-oss-20b"], ["MXFP4_MOE"])
+
     def test_unified_memory_is_one_pool(self):
         answer = self.answer("llama.cpp -m deepseek-v3 --weights Q4_K_M --gpu gb10", status=1)  # 377 GiB
         self.assertTrue(answer["capacity"]["certain"])

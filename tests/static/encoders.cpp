@@ -18,10 +18,10 @@ using WhisperTiny = Architecture<Hidden{384}, Vocab{51865}, Tokens{448}, Whisper
 static_assert(count_parameters<WhisperTiny>().text == 37'760'640);
 
 // 4 layers hold 384 keys and as many values for each token and each frame.
-static_assert(cache_bytes<WhisperTiny>(Tokens{448}, Sequences{2}) == Bytes{2 * 384 * 2} * 4 * (448 + 1500) * 2);
+static_assert(cache_bytes<WhisperTiny>(Tokens{448}, Sequences{2}) == Bytes{2} * 384 * 2 * 4 * (448 + 1500) * 2);
 static_assert(cache_layout(model_of<WhisperTiny>, CacheRules().set_source(Tokens{100}))->source_bytes() ==
-              Bytes{2 * 384 * 2} * 4 * 100);
-static_assert(layer_cache(model_of<WhisperTiny>, 0)->bytes(Tokens{1}).source_keys == Bytes{384 * 2} * 1500);
+              Bytes{2} * 384 * 2 * 4 * 100);
+static_assert(layer_cache(model_of<WhisperTiny>, 0)->bytes(Tokens{1}).source_keys == Bytes{2} * 384 * 1500);
 static_assert(plan(model_of<WhisperTiny>, {}, Tokens{448}, {})->kv == cache_bytes<WhisperTiny>(Tokens{448}));
 
 // The extras are two token types and the pooler.

@@ -20,7 +20,7 @@ static_assert(bytes_under<models::Gemma3_27B>(chunked_prefill, 1200) == 8_KiB * 
 
 // gemma.cpp. Gemma 3 1B has 26 layers of one head of 256.
 static_assert(bytes_under<models::Gemma3_1B>(CacheRules(f32).set_full_windows(), 32768) ==
-              Bytes{2 * 256 * 4} * 26 * 32768);
+              Bytes{4} * 2 * 256 * 26 * 32768);
 
 // TurboMind and vLLM. Llama 3.1 8B has 32 layers of 8 heads of 128, and 3.2 1B 16 layers of 8 heads of 64.
 static_assert(cache_bytes<models::Llama3_1_8B, Int8Head>(Tokens{64}) == Bytes{128 + 4} * 2 * 8 * 32 * 64);
@@ -40,7 +40,7 @@ static_assert(bytes_under<models::Qwen2_5_0_5B>(CacheRules(q8_0).align_rows(Byte
 constexpr auto aligned =
     *cache_arena(model_of<models::Qwen2_5_0_5B>, CacheRules(q8_0).align_buffers(4_KiB), Tokens{100});
 static_assert(aligned.bytes() == 16_KiB * 2 * 24);  // 13,600 bytes in each
-static_assert(aligned.keys(7).offset == 14 * 16384 && aligned.keys(7).size == 13'600 &&
+static_assert(aligned.keys(7).offset == std::size_t{14} * 16384 && aligned.keys(7).size == 13'600 &&
               aligned.keys(7).row_stride == 136);
 static_assert(aligned.values(7).row_offset(3) == 15 * 16384 + 3 * 136);
 static_assert(sizeof aligned < 1024, "small enough to be a kernel's argument");

@@ -79,7 +79,7 @@ TEST_CASE("llama.cpp: a draft can be a file of MTP layers alone, or an assistant
     const Words line = {"llama.cpp", "-m", folder.write("model.gguf", small_gguf().file()).string(), "-c", "4096"};
     const Json alone = answer_to(line);
     constexpr std::int64_t layer = 1024 + 2 * 256 * (256 + 128 + 512);
-    constexpr std::int64_t embedding = 2 * 256 * 100;
+    constexpr std::int64_t embedding = std::int64_t{2} * 256 * 100;
 
     Gguf module = gguf_metadata("glm4moe", 3);
     add_gguf_layer(module.number(".nextn_predict_layers", 1).matrix("token_embd", 256, 100), 2);
@@ -98,7 +98,7 @@ TEST_CASE("llama.cpp: a draft can be a file of MTP layers alone, or an assistant
     Gguf head = gguf_metadata("dflash", 1);
     head.words("tokenizer.ggml.tokens", 100).matrix("fc", 768, 256);
     const Json blocks = answer_to(line, {"-md", folder.write("dflash.gguf", add_gguf_layer(head, 0).file()).string()});
-    CHECK(growth(alone, blocks, 0, "weight_bytes") == layer + 2 * 768 * 256);
+    CHECK(growth(alone, blocks, 0, "weight_bytes") == layer + std::int64_t{2} * 768 * 256);
     CHECK(growth(alone, blocks, 0, "cache_bytes") == 4096 * 2 * 128 * 2);
 }
 

@@ -129,7 +129,7 @@ private:
         if (rule == Tying::by_text) return std::nullopt;
         Settings outer(*levels_.wrapper, log_, wrapper_ != nullptr ? wrapper_->name : "any", levels_.wrapper_scope);
         if (rule == Tying::by_either) return outer.flag({"tie_word_embeddings"}) ? std::optional(true) : std::nullopt;
-        return outer.flag(boolean("tie_word_embeddings", rule == Tying::usual, "text_config.tie_word_embeddings"));
+        return outer.flag(yes_no("tie_word_embeddings", rule == Tying::usual, "text_config.tie_word_embeddings"));
     }
 
     bool has_tower_config() const {

@@ -128,7 +128,8 @@ private:
     constexpr bool try_smaller_weights(bool with_context) {
         if (loaded_.target.weights == nullptr) return false;
         const auto attempt = [&](const WeightFormat& format) { return try_format(format, with_context); };
-        if (loaded_.target.format.kind != WeightFormat::Kind::mix) {
+        // A Mac has no kernels for FP8 or AWQ.
+        if (loaded_.target.format.kind != WeightFormat::Kind::mix && loaded_.hardware.gpu().maker != Maker::apple) {
             return attempt(packings::fp8_tensor) || attempt(awq());
         }
         // With the context cut as well, more bits would buy little of it.
@@ -179,7 +180,7 @@ private:
 
     constexpr void offer_replicas(const Fleet& fleet) {
         Settings replica = asked_;
-        Engine::apply(Change(fleet.split), replica);
+        if (fleet.split != footprint_.split) Engine::apply(Change(fleet.split), replica);
         Engine::apply(Change(fleet.sequences), replica);
         note_gpus(found_.add(RemedyKind::replicas, replica), with_gpus_for<Engine>(loaded_, fleet.split));
     }

@@ -90,7 +90,7 @@ struct LlamaCpp : LlamaLine {
         report.figures = {
             {"n_ctx", "", value_of(a.context)},
             {"output_bytes", "Output buffer", a.output},
-            {"compute_bytes", "Compute buffers", a.compute, true},
+            {"compute_bytes", "Buffers in all", a.compute, true},
             {"runtime_bytes", "", a.gpus[0].runtime},
             {"shortfall_bytes", "", subject.hardware.count() != 0 ? Figure::Number(a.shortfall) : Figure::Number()}};
         if (settings.projector != Bytes{0}) report.weights.complete = report.weights.known;

@@ -13,9 +13,7 @@
 #define KVSIZE_CURL_CONSTANT(name, theirs, value) inline constexpr int name = value
 #endif
 
-namespace calculator {
-
-namespace curl {
+namespace calculator::curl {
 
 KVSIZE_CURL_CONSTANT(write_data, CURLOPT_WRITEDATA, 10001);
 KVSIZE_CURL_CONSTANT(url, CURLOPT_URL, 10002);
@@ -61,6 +59,4 @@ struct Functions {
     void (*slist_free_all)(void* list);
 };
 
-}  // namespace curl
-
-}  // namespace calculator
+}  // namespace calculator::curl

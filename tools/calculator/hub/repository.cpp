@@ -154,7 +154,7 @@ private:
         if (!info && unreachable_ && known.size() == 2) return use_known();
         if (!info && unreachable_) return LoadError{"not found on this machine, and " + info.error().message};
         if (!info) return info.error();
-        const std::string commit = text_in(*info, "sha");
+        std::string commit = text_in(*info, "sha");
         if (!is_commit(commit)) return unexpected_reply();
         // An old name is redirected, and the token does not follow a redirect.
         const std::optional<Address> present = Address::parse(text_in(*info, "id"));

@@ -43,7 +43,7 @@ inline std::uint32_t count_in_layer(const LayerSite& at, const Key& key, std::ui
 
 inline std::uint64_t two_thirds_of(std::uint64_t width, Settings& s) {
     constexpr Key multiplier{"block_ffn_dim_multiplier", 1};
-    if (!s.flag(boolean("block_auto_adjust_ff_dim", true))) return width;
+    if (!s.flag(yes_no("block_auto_adjust_ff_dim", true))) return width;
     width = 2 * width / 3;
     if (s.value(multiplier).is_null()) return width;
     return round_up(static_cast<std::uint64_t>(s.real(multiplier) * static_cast<double>(width)),

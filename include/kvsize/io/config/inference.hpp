@@ -88,7 +88,7 @@ inline std::string obstacle_to_inference(const Json& config, bool nested) {
 constexpr Family inferred_family() {
     Family f = decoder("unknown", Trait::cache_only);
     f.layers.pattern = Pattern::all_full;
-    f.window.enabled = boolean("use_sliding_window", true);
+    f.window.enabled = yes_no("use_sliding_window", true);
     return f;
 }
 

@@ -23,7 +23,7 @@ struct Key {
 // A value that no file can change.
 constexpr Key fixed(std::uint32_t value) { return {nullptr, value}; }
 
-constexpr Key boolean(const char* name, bool fallback, const char* alias = nullptr) {
+constexpr Key yes_no(const char* name, bool fallback, const char* alias = nullptr) {
     return {name, fallback ? 1U : 0U, alias};
 }
 

@@ -59,7 +59,7 @@ private:
         Trait unswitched = without(family_.traits, Trait::tied_embeddings);
         for (const Switch& option : family_.switches) {
             if (option.key == nullptr) break;
-            const Key key = boolean(option.key, has(family_.traits, option.traits) != option.turns_off, option.alias);
+            const Key key = yes_no(option.key, has(family_.traits, option.traits) != option.turns_off, option.alias);
             if (s_.flag(key) != option.turns_off) model_.add(option.traits);
             unswitched = without(unswitched, option.traits);
         }

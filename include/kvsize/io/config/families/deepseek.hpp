@@ -33,7 +33,7 @@ constexpr Family v2() {
     Family f = with_latent_attention(decoder("deepseek_v2", Vocab{102400}, Hidden{4096}, Width{11008}, Depth{32},
                                              QueryHeads{32}, Tokens{2048}, attention_bias, mlp_bias));
     f = with_shared_expert(f, Experts{64}, Active{}, Width{1407});
-    f.latent.enabled = boolean("use_mla", true);  // the small vision and OCR models do without
+    f.latent.enabled = yes_no("use_mla", true);  // the small vision and OCR models do without
     f.heads.kv = {"num_key_value_heads"};
     f.heads.dim = {};
     f.experts.count.alias = "num_experts";

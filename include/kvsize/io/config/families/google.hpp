@@ -59,7 +59,7 @@ constexpr Family gemma4() {
 // Patches, positions and a layer norm, and optionally a head that pools by attention.
 inline Bytes siglip_stem(const TowerSite& t) {
     const Bytes stem = t.patches() + t.vectors(t.positions() + 3);
-    if (!t.vision.flag(boolean("vision_use_head", true))) return stem;
+    if (!t.vision.flag(yes_no("vision_use_head", true))) return stem;
     return stem + t.vectors(3) + linear(t.width, t.width) * 4 +
            two_linears(t.width, t.vision.count(t.keys.mlp_width), t.width);
 }

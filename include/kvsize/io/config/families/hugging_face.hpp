@@ -21,7 +21,7 @@ constexpr Family bloom() {
 constexpr Family gpt_bigcode() {
     Family f = like(openai::gpt2(), "gpt_bigcode");
     f.heads.rule = HeadKeys::Kv::multi_query;
-    f.heads.grouped = boolean("multi_query", true);
+    f.heads.grouped = yes_no("multi_query", true);
     return f;
 }
 

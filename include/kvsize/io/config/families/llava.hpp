@@ -11,7 +11,7 @@ namespace detail::makers::llava {
 // Two linear layers, over the features of one or more of the encoder's blocks.
 inline Bytes feature_projector(const TowerSite& t, bool biased_by_default) {
     return two_linears(t.width * t.wrapper.length({"vision_feature_layer", 1}), t.text_width, t.text_width,
-                       t.wrapper.flag(boolean("multimodal_projector_bias", biased_by_default)));
+                       t.wrapper.flag(yes_no("multimodal_projector_bias", biased_by_default)));
 }
 
 inline Bytes projector(const TowerSite& t) { return feature_projector(t, true); }

@@ -38,7 +38,7 @@ constexpr Family nemotron_h() {
     f.state.groups = {"mamba_n_groups", 8, "n_groups"};
     f.state.kernel = {"mamba_d_conv", 4, "conv_kernel"};
     f.state.scan_chunk = {"mamba_chunk_size", 128, "chunk_size"};
-    f.state.dtype = boolean("mamba_ssm_cache_dtype", true);
+    f.state.dtype = yes_no("mamba_ssm_cache_dtype", true);
     f = with_experts(f, {"n_routed_experts", 8, "num_local_experts"}, Active{2}, Width{7688});
     f.experts.shared_width = {"moe_shared_expert_intermediate_size", 7688};
     f.experts.latent_width = {"moe_latent_size"};

@@ -32,7 +32,7 @@ constexpr Family laguna() {
     f.layers.pattern = Pattern::all_full;
     f.window.size.fallback = 512;
     f.heads.query_by_layer = {"num_attention_heads_per_layer"};
-    f.heads.gating = boolean("gating", true);
+    f.heads.gating = yes_no("gating", true);
     return f;
 }
 

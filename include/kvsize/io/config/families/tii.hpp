@@ -18,7 +18,7 @@ constexpr Family falcon() {
     rename(f.hidden, "n_embed", "hidden_size");
     f.mlp.width = {"ffn_hidden_size"};
     f.heads.rule = HeadKeys::Kv::multi_query;
-    f.heads.grouped = boolean("multi_query", true);
+    f.heads.grouped = yes_no("multi_query", true);
     f.heads.kv = {"num_kv_heads"};
     f.extras.parallel_norms = {"num_ln_in_parallel_attn"};
     return f;
