@@ -1,6 +1,7 @@
 // Usage: write_seeds FOLDER
 // Writes the fuzzers' first inputs into a folder for each kind, inside FOLDER.
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "support/files.hpp"
 
@@ -31,8 +32,7 @@ int main(int argc, char** argv) {
          {"llama-3.1-8b --context 32k --sequences 20 --kv q8_0,f16 --gpu 2x3090",
           "gemma-3-27b --mix 3x4k,1x64k --shared-prefix 1k --block-size 16 --tp 2 --gpu 4090,16GB --explain",
           "transformers qwen3.5-27b --context 8k --dtype float32 --gpu mac-64gb",
-          "LLAMA_ARG_CTX_SIZE=8192 llama-server -m qwen3-30b-a3b --weights Q4_K_M -ngl 99 -ot exps=CPU --gpu 8GB --ram "
-          "8GB",
+          "LLAMA_ARG_CTX_SIZE=8192 llama-server -m qwen3-30b-a3b --weights Q4_K_M -ot exps=CPU --gpu 8GB --ram 8GB",
           "llama.cpp -m qwen3.6-27b -c 65536 -np 2 -ts 3,1 -fa on -ctk q8_0 --spec-type draft-mtp --gpu 2xt4",
           "vllm serve gpt-oss-120b --max-model-len 32K -tp 2 -ep --speculative-config.method ngram --gpu l40s",
           "sglang --model-path qwen3.5-27b --tp 2 --page-size 16 --mem-fraction-static 0.8 --gpu 4090"}) {

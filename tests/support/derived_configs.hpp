@@ -186,7 +186,7 @@ inline std::vector<ConfigRow> families_with_their_own_code() {
             "head_dim": 128, "swa_num_attention_heads": 16, "swa_num_key_value_heads": 4, "swa_head_dim": 192, "swa_v_head_dim": 64,
             "add_swa_attention_sink_bias": true, "moe_layer_freq": [1, 1], "n_routed_experts": 1, "num_experts_per_tok": 1,
             "moe_intermediate_size": 14336})"),
-         {{"total", 2 * embedding + hidden + (layer + hidden) + (mlp + 3 * hidden + (16 + 4) * 256 * hidden + 16)},
+         {{"total", 2 * embedding + hidden + (layer + hidden) + (mlp + 3 * hidden + hidden * (16 + 4) * 256 + 16)},
           {"generic", layer_cache + std::uint64_t{100} * 4 * 256 * 2}}},
         // Four windows of 128, and the entries and index keys of two sources, for every second token and for each.
         {llama(
@@ -221,7 +221,7 @@ inline std::vector<ConfigRow> published_counts() {
              R"({"model_type": "bailing_moe", "vocab_size": 157184, "hidden_size": 2048, "intermediate_size": 5120, "num_hidden_layers": 20,
             "num_attention_heads": 16, "num_key_value_heads": 4, "num_experts": 256, "num_shared_experts": 1, "moe_intermediate_size": 512,
             "first_k_dense_replace": 1, "use_qk_norm": true})"),
-         {{"total", 16'255'643'392 - 19 * 256}}},  // the published count includes the routers' offsets
+         {{"total", 16'255'643'392 - 19LL * 256}}},  // the published count includes the routers' offsets
         // Flan-T5 small, whose checkpoint holds a separate head.
         {Json::parse(
              R"({"model_type": "t5", "d_ff": 1024, "num_heads": 6, "num_layers": 8, "feed_forward_proj": "gated-gelu",

@@ -54,7 +54,7 @@ TEST_CASE("llama.cpp: a window's rule needs a known family") {
 
 TEST_CASE("llama.cpp: a family that is named but not known is refused") {
     Model model = architecture(Hidden{64}, Vocab{100}, Tokens{4096}, layers(2, mha(QueryHeads{2}, HeadDim{32})));
-    CHECK(must(allocate(model, Weights{})).kv == Bytes{2 * 2 * 64 * 2} * 4096);
+    CHECK(must(allocate(model, Weights{})).kv == Bytes{2} * 2 * 64 * 2 * 4096);
     model.add("deepseek_v3_2");
     check_refused(allocate(model, Weights{}), "not known");
 }

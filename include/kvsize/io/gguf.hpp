@@ -66,8 +66,10 @@ inline void take_in_layer_order(GgufHeader& header, ModelFile& file) {
     }
     std::vector<std::size_t> order(header.tensors.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
-    std::stable_sort(order.begin(), order.end(),
-                     [&](std::size_t a, std::size_t b) { return by_layer(header.tensors[a], header.tensors[b]); });
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+        return header.tensors[a].layer != header.tensors[b].layer ? by_layer(header.tensors[a], header.tensors[b])
+                                                                  : a < b;
+    });
     file.gguf_tensors.reserve(order.size());
     file.gguf_names.reserve(order.size());
     for (const std::size_t i : order) {

@@ -78,8 +78,9 @@ constexpr Candidate best_format(const Checkpoint& checkpoint, const Hardware& ha
     const Subject subject(checkpoint, hardware);
     detail::consider<generic::Engine>(subject, context, best);
     // No other mix improves on experts that were trained in MXFP4.
-    if (checkpoint.format.packing == packings::mxfp4)
+    if (checkpoint.format.packing == packings::mxfp4) {
         detail::consider_smaller<generic::Engine>(subject, gguf::mxfp4_moe, context, best);
+    }
     const gguf::Mix* const mixes[] = {&gguf::q8_0, &gguf::q6_k, &gguf::q5_k_m, &gguf::q4_k_m, &gguf::q3_k_m};
     for (const gguf::Mix* mix : mixes) detail::consider_smaller<generic::Engine>(subject, *mix, context, best);
     if (best.runs || hardware.count() == 0 || hardware.ram == Bytes{0}) return best;

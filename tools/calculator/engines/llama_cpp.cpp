@@ -1,6 +1,6 @@
 // `kvsize llama.cpp`
 #include <algorithm>
-#include <kvsize/engines/llama_cpp/companions.hpp>
+#include <kvsize/launch/llama_cpp_companions.hpp>
 #include <memory>
 
 #include "commands.hpp"

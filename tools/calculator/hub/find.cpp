@@ -1,7 +1,7 @@
 #include "hub/find.hpp"
 
 #include <algorithm>
-#include <kvsize/engines/llama_cpp/companions.hpp>
+#include <kvsize/launch/llama_cpp_companions.hpp>
 
 #include "hub/local_stores.hpp"
 #include "hub/shelf.hpp"

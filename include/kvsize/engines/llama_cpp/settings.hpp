@@ -52,7 +52,7 @@ struct Devices {
     }
 };
 
-// A tensor that -ot puts on a device of its own. engines/llama_cpp/overrides.hpp finds them from patterns.
+// A tensor that -ot puts on a device of its own. launch/llama_cpp_overrides.hpp finds them from patterns.
 struct Override {
     Role role = Role::vector;
     std::uint32_t layer = no_layer;
@@ -110,7 +110,7 @@ struct Projector {
     ImageEncoder encoder;
 };
 
-// --lora. engines/llama_cpp/companions.hpp reads them.
+// --lora. launch/llama_cpp_companions.hpp reads them.
 struct Adapters {
     const Weights* weights = nullptr;  // of all of them together; borrowed
     bool suit_the_model = true;

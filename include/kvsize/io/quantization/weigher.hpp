@@ -62,8 +62,7 @@ public:
             return;
         }
         weights.estimated = estimated_;
-        std::stable_sort(packed_.begin(), packed_.end(),
-                         [](const auto& a, const auto& b) { return a.second > b.second; });
+        std::sort(packed_.begin(), packed_.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
         file.packing = packed_[0].first;
         std::set<std::string_view> named;
         file.format.clear();

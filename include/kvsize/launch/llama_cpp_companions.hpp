@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "kvsize/engines/llama_cpp/overrides.hpp"
 #include "kvsize/io/gguf.hpp"
+#include "kvsize/launch/llama_cpp_overrides.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
