@@ -3,6 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include <kvsize/plan/curve.hpp>
+#include <vector>
+
 #include "support/checks.hpp"
 #include "support/files.hpp"
 
@@ -89,4 +92,13 @@ TEST_CASE("property: the shared search finds the limits that `plan` does") {
         CHECK(answer.max_context.value == planned.max_context);
         if (answer.max_sequences) CHECK(answer.max_sequences.value == planned.max_sequences);
     }
+}
+
+TEST_CASE("a curve has the footprint at evenly spaced contexts") {
+    const Checkpoint checkpoint(llama_8b);
+    const auto judged = must(judge<generic::Engine>(checkpoint));
+    std::vector<Bytes> caches;
+    CHECK_FALSE(trace_context(checkpoint, judged, Tokens{16384}, 2,
+                              [&](Tokens /*context*/, const Footprint& footprint) { caches.push_back(footprint.kv); }));
+    CHECK(caches == std::vector<Bytes>{128_KiB, 1_GiB, 2_GiB});
 }

@@ -207,7 +207,8 @@ TEST_CASE("safetensors: an inferred cache must agree with the tensors") {
     const auto load = [](const char* keys, const char* shape, std::uint64_t size) {
         FilesInMemory files;
         files.contents = {
-            {"config.json", R"({"model_type": "released_tomorrow", "hidden_size": 8, "vocab_size": 4,
+            {"config.json",
+             R"({"model_type": "released_tomorrow", "hidden_act": "silu", "hidden_size": 8, "vocab_size": 4,
                                "num_hidden_layers": 1, "num_attention_heads": 2, "num_key_value_heads": 1})"},
             {"model.safetensors", Safetensors()
                                       .tensor(std::string("model.layers.0.self_attn.") + keys, "BF16", shape, size)

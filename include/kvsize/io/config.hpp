@@ -53,6 +53,12 @@ public:
             }
             if (asked != own) return read_as(*asked);
         }
+        if (own != nullptr && !own->other_design.empty() && class_name(top_) == own->other_design) {
+            LoadError error{excerpt(own->other_design) +
+                            " is not built like the other models of its model_type, and kvsize does not know it"};
+            error.unknown_family = true;
+            return error;
+        }
         if (own != nullptr) return read_by(*own);
         Settings text(*levels_.text, log_, "any", levels_.text_scope);
         if (const Family* const by_class = family_of_class(class_name(text))) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "kvsize/io/config/task.hpp"
 #include "kvsize/model/feed_forward.hpp"
@@ -231,6 +232,7 @@ struct SourceKeys {
 struct Family {
     const char* name = "";  // the model_type, less any "_text"
     const char* other_name = "";
+    std::string_view other_design = {};  // a class with this model_type that is built otherwise, and so is refused
     Trait traits = Trait::none;
     Switch switches[6] = {};
     Blocks blocks = Blocks::mixer_and_mlp;

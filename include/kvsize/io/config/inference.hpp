@@ -75,6 +75,12 @@ inline std::string obstacle_to_inference(const Json& config, bool nested) {
     if (unknown > most_named) names += " and " + std::to_string(unknown - most_named) + " more";
     if (unknown != 0) return "it does not understand the key" + std::string(unknown == 1 ? " " : "s ") + names;
 
+    // A saved config also has its class, its activation and so on. One with none of them was trimmed.
+    const auto is_size = [](const Json& value) { return value.is_number_integer(); };
+    if (config.size() - static_cast<std::size_t>(std::count_if(config.begin(), config.end(), is_size)) <= 1) {
+        return "its config has only sizes, which do not say how it is built";
+    }
+
     // A class can have a pattern of windows, or a head size, that no key shows. A nested config omits its defaults.
     const bool slides = !member(config, "sliding_window").is_null() && member(config, "use_sliding_window") != false;
     if (slides && member(config, "layer_types").is_null()) return "no layer_types says which layers slide";

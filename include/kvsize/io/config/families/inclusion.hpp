@@ -15,6 +15,7 @@ constexpr Family bailing_hybrid() {
         Trait::head_gate | Trait::full_rank_gates | Trait::balance_buffer | Trait::bare_drafts, attention_bias));
     f = with_experts(f, {"num_experts", 512, "num_local_experts"}, Active{8}, Width{768});
     f = with_dense_layers(f, deepseek::first_dense_layers(2));
+    f.other_design = "BailingMoeV2_5ForCausalLM";  // lightning attention
     f.never_tied = true;
     f.experts.active.alias = "num_experts_per_token";
     f.experts.shared_count = {"num_shared_experts", 1, "n_shared_experts"};
