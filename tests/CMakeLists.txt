@@ -64,6 +64,8 @@ foreach(name compilers docs emit limits vendoring)
   add_python_test(${name})
 endforeach()
 
+set_tests_properties(compilers vendoring PROPERTIES COST 100)  # the longest start first
+
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 set(single_header ${CMAKE_CURRENT_BINARY_DIR}/single/kvsize/kvsize.hpp)
 add_custom_command(OUTPUT ${single_header} DEPENDS ${headers}
