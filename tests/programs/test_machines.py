@@ -39,6 +39,15 @@ class Machines(Case):
         models = self.answer("--gpu rtx-5060-ti-16gb --context 32k")["models"]
         self.assertEqual([m["weights"] for m in models if m["name"] == "gpt-oss-20b"], ["MXFP4_MOE"])
 
+    def test_the_first_line_says_when_the_context_falls_short(self):
+        for line, words in [("qwen3-8b --context 128k --gpu h100", "trained to only 40,960"),
+                            ("sglang llama-3.1-8b --context-length 131072 --gpu 4090", "a request can reach only")]:
+            self.assertIn(words, " ".join(self.kvsize(line).stdout.split()))
+
+    def test_awq_needs_its_checkpoint(self):
+        self.refused("vllm qwen3-8b --quantization awq_marlin --gpu 4090", "--weights awq")
+        self.kvsize("vllm qwen3-8b --quantization awq_marlin --weights awq --gpu 4090")
+
     def test_unified_memory_is_one_pool(self):
         answer = self.answer("llama.cpp -m deepseek-v3 --weights Q4_K_M --gpu gb10", status=1)  # 377 GiB
         self.assertTrue(answer["capacity"]["certain"])

@@ -43,6 +43,7 @@ static_assert(aligned.bytes() == 16_KiB * 2 * 24);  // 13,600 bytes in each
 static_assert(aligned.keys(7).offset == std::size_t{14} * 16384 && aligned.keys(7).size == 13'600 &&
               aligned.keys(7).row_stride == 136);
 static_assert(aligned.values(7).row_offset(3) == 15 * 16384 + 3 * 136);
+static_assert(aligned.keys(23) && !aligned.keys(24) && !aligned.values(1000));
 static_assert(sizeof aligned < 1024, "small enough to be a kernel's argument");
 
 // Gemma 4 E4B's last 18 layers read layer 22's window or layer 23's full cache.

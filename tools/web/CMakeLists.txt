@@ -6,6 +6,9 @@ set(CMAKE_CXX_STANDARD 17)
 # At -Oz Emscripten forbids all inlining, which makes C++ half as large again.
 set(CMAKE_CXX_FLAGS_MINSIZEREL "-Oz -finline-functions -DNDEBUG")
 add_compile_options(-fwasm-exceptions)
+# The module has one thread, never exits, and is the whole program. Saying so saves a twelfth of its size.
+add_compile_options(-flto -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination
+  -fmerge-all-constants -fno-c++-static-destructors -fno-threadsafe-statics)
 
 # The libraries are headers alone, so the host's copies serve. Its C library's, which lie beside them, must stay unseen.
 function(kvsize_borrow target header)
@@ -37,6 +40,6 @@ add_executable(kvsize_web
 target_link_libraries(kvsize_web PRIVATE kvsize_hub kvsize_calculator_library fmt::fmt-header-only kvsize_warnings)
 target_link_options(kvsize_web PRIVATE
   -fwasm-exceptions --no-entry -lworkerfs.js -sENVIRONMENT=worker -sMODULARIZE=1 -sEXPORT_ES6=1 -sUSE_ES6_IMPORT_META=0
-  -sALLOW_MEMORY_GROWTH=1 -sDYNAMIC_EXECUTION=0 -sEXPORTED_FUNCTIONS=_kvsize_request,_kvsize_respond
-  -sEXPORTED_RUNTIME_METHODS=FS,UTF8ToString)
+  -sMALLOC=emmalloc -sALLOW_MEMORY_GROWTH=1 -sDYNAMIC_EXECUTION=0
+  -sEXPORTED_FUNCTIONS=_kvsize_request,_kvsize_respond -sEXPORTED_RUNTIME_METHODS=FS,UTF8ToString)
 set_target_properties(kvsize_web PROPERTIES OUTPUT_NAME kvsize UNITY_BUILD ON)

@@ -110,6 +110,7 @@ public:
     KVSIZE_HOST_DEVICE constexpr std::uint32_t depth() const { return depth_; }
 
     KVSIZE_HOST_DEVICE constexpr CacheBuffer buffer(std::uint32_t layer, CachePart part) const {
+        if (layer >= depth_) return {layer, part};
         const std::uint32_t holder = detail::is_lent(part) ? owners_[layer] : layer;
         const Extent& extent = shapes_[shape_of_[holder]].parts[static_cast<std::uint32_t>(part)];
         CacheBuffer found{holder, part};

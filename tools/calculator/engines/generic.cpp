@@ -163,6 +163,10 @@ struct Generic {
             return;
         }
 
+        if (!answer.fits() && inputs.ram) {
+            report.notes.emplace_back(
+                "This holds the model on the GPUs alone. `kvsize llama.cpp` puts part of it in RAM.");
+        }
         if (!workload.uniform()) {
             report.notes.emplace_back("A mix of lengths has no one limit on sequences or on context.");
         }

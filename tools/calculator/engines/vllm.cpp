@@ -54,6 +54,11 @@ void settle_speculation(Vllm& command, const std::string& model_name, const Mode
 
 // For a quantized checkpoint, --quantization only names the kernels.
 Packing format_on_loading(const Value& method) {
+    for (const char* const saved : {"awq", "gptq"}) {
+        if (method.text.rfind(saved, 0) != 0) continue;
+        method.refuse(
+            fmt::format("needs a checkpoint that was saved so; name one, or size one with --weights {}", saved));
+    }
     Packing packing;
     bind::choice(packing, "",
                  {{"none", {}},

@@ -19,7 +19,7 @@ std::string verdict(const Report& report) {
     const Footprint& footprint = report.footprint;
     const char* opening = report.verdict == Verdict::fits ? (report.certain ? "Fits" : "Probably fits")
                                                           : (report.certain ? "Does not fit" : "Probably does not fit");
-    const bool with_host = footprint.spills && footprint.gpu_count() != 0;
+    const bool with_host = footprint.spills && footprint.gpu_count() != 0 && footprint.host.over() == Bytes{0};
     return fmt::format("{} on {}{}{}.", opening, report.hardware,
                        with_host ? fmt::format(" and {} of RAM", footprint.host.need()) : "", scope(report));
 }
@@ -30,7 +30,7 @@ std::string excess(const Report& report) {
     if (over != Bytes{0}) {
         return fmt::format(" It is {} over{}.", over, footprint.gpu_count() > 1 ? " on the tightest GPU" : "");
     }
-    return fmt::format(" The host is {} short.", footprint.host.over());
+    return fmt::format(" It needs {} of RAM, and the host is {} short.", footprint.host.need(), footprint.host.over());
 }
 
 std::string room(const Report& report) {
@@ -44,7 +44,12 @@ std::string room(const Report& report) {
             text = fmt::format(" {} can decode at once.", sequences);
         }
     }
-    if (report.max_context && report.max_context.value != footprint.context) {
+    if (report.max_context && report.max_context.value < footprint.context) {
+        const bool trained = report.max_context.value == footprint.context_limit;
+        text += fmt::format(" However, {} {} tokens.",
+                            trained ? "the model was trained to only" : "a request can reach only",
+                            grouped(report.max_context.value));
+    } else if (report.max_context && report.max_context.value != footprint.context) {
         const bool held = !footprint.pooled && footprint.sequences != Sequences{0};
         const std::string start = held ? fmt::format("With {}, the", grouped(footprint.sequences)) : "The";
         text += fmt::format(" {} context can reach {}.", start, grouped(report.max_context.value));
