@@ -48,6 +48,13 @@ class Machines(Case):
         self.refused("vllm qwen3-8b --quantization awq_marlin --gpu 4090", "--weights awq")
         self.kvsize("vllm qwen3-8b --quantization awq_marlin --weights awq --gpu 4090")
 
+    def test_each_vllm_rank_holds_all_of_whispers_embedding(self):
+        def on_a_rank(vocab):
+            self.write("config.json", {"model_type": "whisper", "vocab_size": vocab, "d_model": 384})
+            return self.answer("vllm config.json -tp 2 --gpu h100")["devices"][1]["weight_bytes"]
+
+        self.assertEqual(on_a_rank(2048) - on_a_rank(1024), 1024 * 384 * 2)
+
     def test_unified_memory_is_one_pool(self):
         answer = self.answer("llama.cpp -m deepseek-v3 --weights Q4_K_M --gpu gb10", status=1)  # 377 GiB
         self.assertTrue(answer["capacity"]["certain"])

@@ -27,6 +27,7 @@ enum class Quirk : std::uint32_t {
     wide_expert_slices = 1U << 13U,   // a rank's slice of an expert is padded to a width of 256
     no_pipeline = 1U << 14U,
     only_bfloat16 = 1U << 15U,
+    whole_embedding = 1U << 16U,  // tensor ranks do not divide it
 };
 
 constexpr Quirk operator|(Quirk a, Quirk b) { return static_cast<Quirk>(value_of(a) | value_of(b)); }
@@ -195,7 +196,7 @@ inline constexpr Family families[] = {
     {"starcoder2"},
     {"step3p5"},
     {"vaultgemma"},
-    {"whisper"},
+    {"whisper", Quirk::whole_embedding},
     {"xlm-roberta"},
     {"youtu"},
     {"zamba2"},

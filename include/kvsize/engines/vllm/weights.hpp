@@ -88,6 +88,9 @@ private:
         const std::uint32_t ranks = settings_.split.tensor;
         Bytes sum = weights_.ends_on_rank(model_, settings_.split, stage);
         if (stage == 0) sum = sum - weights_.towers + towers_on_rank();
+        if (stage == 0 && server_.family.has(Quirk::whole_embedding)) {
+            sum += weights_.embedding - divide_up(weights_.embedding, ranks);
+        }
         if (stage != 0 && !server_.last(stage) && server_.family.has(Quirk::embedding_in_every_stage)) {
             sum += divide_up(weights_.embedding, ranks);
         }
