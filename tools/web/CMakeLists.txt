@@ -6,7 +6,7 @@ set(CMAKE_CXX_STANDARD 17)
 # At -Oz Emscripten forbids all inlining, which makes C++ half as large again.
 set(CMAKE_CXX_FLAGS_MINSIZEREL "-Oz -finline-functions -DNDEBUG")
 add_compile_options(-fwasm-exceptions)
-# The module has one thread, never exits, and is the whole program. Saying so saves a twelfth of its size.
+# The module has one thread, never exits, and is the whole program. Saying so makes it smaller.
 add_compile_options(-flto -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination
   -fmerge-all-constants -fno-c++-static-destructors -fno-threadsafe-statics)
 

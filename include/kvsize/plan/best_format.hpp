@@ -30,7 +30,7 @@ constexpr void consider(const Subject& subject, Tokens context, Candidate& best)
     static_cast<void>(as_loaded<Engine>(subject, settings, [&](const Subject& loaded) {
         Judgement<Engine> judged;
         const Error error = judge_loaded<Engine>(loaded, settings, judged);
-        // Without --ram, nothing is known of what the host can take.
+        // Without Hardware::ram, nothing is known of what the host can take.
         const bool unbounded = judged.footprint.spills && !judged.footprint.host.bounded;
         if (error || !judged.fits() || unbounded || (best.runs && !judged.certain)) return error;
         best.runs = true;

@@ -12,7 +12,7 @@ inline namespace v0_2 {
 
 inline constexpr std::uint32_t max_listed_devices = 64;
 
-// Its cache rules, `precision` among them, are members of its own.
+// How a model is served: the rules of its cache, its split, and the devices that hold it.
 struct Deployment : CacheRules {
     Tokens block{1};
     Parallelism split{};
