@@ -29,8 +29,7 @@ def main() -> None:
     options = parser.parse_args()
 
     source = "".join(path.read_text() for path in FAMILIES.glob("*.hpp"))
-    gguf_names = set(re.findall(r'gguf_(?:name|encoder)\("([^"]+)"', source))
-    source = re.sub(r'gguf_\w+\("[^"]+"', "", source)
+    gguf_names = set(re.findall(r'gguf_\w+\("([^"]+)"', (FAMILIES / "../../gguf/architectures.hpp").read_text()))
     ours = {letters(name) for name in re.findall(r'[(,=]\s*"([^"]+)"', source)}  # keys follow a brace instead
 
     auto = (options.transformers / "models/auto/modeling_auto.py").read_text()

@@ -72,10 +72,6 @@ TEST_CASE("every family gives what transformers builds, or what is derived for i
         for (const detail::Wrapper& wrapper : maker.wrappers) {
             CHECK_MESSAGE(tested.count(std::string("wrapper ") + wrapper.name) == 1, std::string(wrapper.name));
         }
-        for (const detail::GgufArchitecture& gguf : maker.gguf_names) {
-            const bool drafts_for_any = detail::is_one_of(gguf.family, "eagle3", "dflash");
-            CHECK_MESSAGE((drafts_for_any || detail::find_family(gguf.family) != nullptr), std::string(gguf.name));
-        }
     }
 }
 

@@ -1,4 +1,5 @@
 // Reading GGUF.
+#include <kvsize/io/config/families.hpp>
 #include <kvsize/io/gguf.hpp>
 #include <map>
 #include <sstream>
@@ -232,4 +233,13 @@ TEST_CASE("GGUF: ik_llama.cpp's tensor types") {
     CHECK(stored(file) == Bytes{iq4_k + iq2_kl + iq4_kt});
     CHECK(file.format == "GGUF, mostly iq4_k");
     CHECK(file.weight_notes.at(0).find("ik_llama.cpp") != std::string::npos);
+}
+
+TEST_CASE("each GGUF architecture names a family that has a config or that llama.cpp runs") {
+    for (const detail::GgufArchitecture& architecture : detail::gguf_architectures::all) {
+        ModelInfo model;
+        model.family = architecture.family;
+        const bool runs = *llama_cpp::detail::family_of(model).name != '\0';
+        CHECK_MESSAGE((runs || detail::find_family(model.family) != nullptr), std::string(architecture.name));
+    }
 }

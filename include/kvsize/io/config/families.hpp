@@ -1,4 +1,4 @@
-// Every family, wrapper and GGUF architecture, by name.
+// Every family and wrapper, by name.
 #pragma once
 
 #include <string_view>
@@ -87,10 +87,6 @@ inline const Family* find_family(std::string_view model_type) {
 
 inline const Wrapper* find_wrapper(std::string_view model_type) {
     return makers::find(&makers::Maker::wrappers, model_type);
-}
-
-inline const GgufArchitecture* find_gguf_architecture(std::string_view name) {
-    return makers::find(&makers::Maker::gguf_names, name);
 }
 
 }  // namespace detail

@@ -3,7 +3,6 @@
 
 #include "kvsize/io/config/family.hpp"
 #include "kvsize/io/config/wrapper.hpp"
-#include "kvsize/io/gguf/architectures.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -11,14 +10,10 @@ namespace detail::makers {
 
 struct Maker {
     Rows<Family> families;
-    Rows<GgufArchitecture> gguf_names;
     Rows<Wrapper> wrappers = {};
 };
 
-using Indexers = GgufArchitecture::Indexers;
 using Kind = Recurrent::Kind;
-using State = GgufArchitecture::State;
-using Windows = GgufArchitecture::Windows;
 
 inline constexpr Dense::Kind plain_mlp = Dense::Kind::plain;
 

@@ -1,85 +1,141 @@
-// What a GGUF architecture's name implies that its keys do not say. The rows are in config/families/.
+// Every GGUF architecture that kvsize reads, by the name in general.architecture.
 #pragma once
 
-#include <cstdint>
+#include <string_view>
 
-#include "kvsize/model/recurrent.hpp"
-#include "kvsize/model/traits.hpp"
+#include "kvsize/io/gguf/architecture.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
+namespace gguf_architectures {
 
-struct GgufArchitecture {
-    enum class Windows : std::uint8_t {
-        nowhere,
-        everywhere,
-        periodic,         // in all but every `window_period`-th layer
-        first_of_period,  // in all but the first of each
-        chunks,           // as `periodic`, in chunks
-        by_array,
-    };
+using Indexers = GgufArchitecture::Indexers;
+using Kind = Recurrent::Kind;
+using State = GgufArchitecture::State;
+using Windows = GgufArchitecture::Windows;
 
-    enum class State : std::uint8_t {
-        nowhere,
-        only,            // every layer, with no attention
-        beside,          // every layer, with attention
-        between,         // all but every full_attention_interval-th layer
-        without_kv,      // layers with no KV heads
-        without_kv_ffn,  // layers with no KV heads and no feed-forward width
-    };
-
-    // Which layers with attention have an indexer, where the file has one and no attention.indexer.types.
-    enum class Indexers : std::uint8_t {
-        everywhere,
-        after_dense_layers,
-        shared_at_a_million,  // with a context of 1,048,576, the first three layers and then every fourth (GLM-5.2)
-        compressed,           // attention is DeepSeek V4's, and they go with pools of 4 or, in V4.1, with any
-    };
-
-    const char* name = "";
-    const char* family = "";
-    Windows windows = Windows::nowhere;
-    std::uint32_t window_period = 0;
-    Tokens default_window{};
-    Indexers indexers = Indexers::everywhere;
-    bool encoder = false;
-    State state = State::nowhere;
-    Recurrent::Kind recurrent = Recurrent::Kind::none;
-    Trait traits = Trait::none;
-
-    constexpr GgufArchitecture with(Windows where, std::uint32_t period = 0, Tokens window = {}) const {
-        GgufArchitecture result = *this;
-        result.windows = where;
-        result.window_period = period;
-        result.default_window = window;
-        return result;
-    }
-    constexpr GgufArchitecture with(Indexers where) const {
-        GgufArchitecture result = *this;
-        result.indexers = where;
-        return result;
-    }
-    constexpr GgufArchitecture with(Recurrent::Kind kind, State where, Trait more = Trait::none) const {
-        GgufArchitecture result = *this;
-        result.recurrent = kind;
-        result.state = where;
-        result.traits = more;
-        return result;
-    }
+inline constexpr GgufArchitecture all[] = {
+    gguf_name("afmoe", "afmoe").with(Windows::periodic, 4),
+    gguf_name("apertus", "apertus"),
+    gguf_name("arcee", "arcee"),
+    gguf_name("baichuan", "baichuan"),
+    gguf_name("bailingmoe", "bailing_moe"),
+    gguf_name("bailingmoe2", "bailing_moe"),
+    gguf_name("bailingmoe3", "bailing_hybrid").with(Kind::kimi_delta, State::without_kv),
+    gguf_name("beam", "beam").with(Windows::by_array),
+    gguf_encoder("bert", "bert"),
+    gguf_name("bitnet", "bitnet"),
+    gguf_name("bloom", "bloom"),
+    gguf_name("chatglm", "glm"),
+    gguf_name("cohere2", "cohere2").with(Windows::periodic, 4),
+    gguf_name("cohere2moe", "cohere2_moe").with(Windows::first_of_period, 4),
+    gguf_name("command-r", "cohere"),
+    gguf_name("dbrx", "dbrx"),
+    gguf_name("deci", "nemotron-nas"),
+    gguf_name("deepseek", "deepseek"),
+    gguf_name("deepseek2", "deepseek_v2"),
+    gguf_name("deepseek2-ocr", "deepseek_v2"),
+    gguf_name("deepseek32", "deepseek_v32"),
+    gguf_name("deepseek4", "deepseek_v4").with(Windows::everywhere).with(Indexers::compressed),
+    gguf_name("deepseek41", "deepseek_v41").with(Windows::everywhere).with(Indexers::compressed),
+    gguf_name("dflash", "dflash").with(Windows::by_array),
+    gguf_name("dots1", "dots1"),
+    gguf_name("eagle3", "eagle3"),
+    gguf_name("ernie4_5", "ernie4_5"),
+    gguf_name("ernie4_5-moe", "ernie4_5_moe"),
+    gguf_name("exaone", "exaone"),
+    gguf_name("exaone-moe", "exaone_moe").with(Windows::periodic, 4),
+    gguf_name("exaone4", "exaone4").with(Windows::periodic, 4),
+    gguf_name("falcon", "falcon"),
+    gguf_name("falcon-h1", "falcon_h1").with(Kind::mamba2, State::beside),
+    gguf_name("flint", "flint").with(Windows::by_array),
+    gguf_name("gemma", "gemma"),
+    gguf_name("gemma2", "gemma2").with(Windows::periodic, 2, Tokens{4096}),
+    gguf_name("gemma3", "gemma3").with(Windows::periodic, 6),
+    gguf_name("gemma3n", "gemma3n").with(Windows::periodic, 5),
+    gguf_name("gemma4", "gemma4").with(Windows::by_array),
+    gguf_name("gemma4-assistant", "gemma4").with(Windows::by_array),
+    gguf_name("glm-dsa", "glm_moe_dsa").with(Indexers::shared_at_a_million),
+    gguf_name("glm4", "glm4"),
+    gguf_name("glm4moe", "glm4_moe"),
+    gguf_name("glm5-next", "glm5_next").with(Kind::kimi_delta, State::without_kv),
+    gguf_name("gpt-oss", "gpt_oss").with(Windows::periodic, 2),
+    gguf_name("gpt2", "gpt2"),
+    gguf_name("gptneox", "gpt_neox"),
+    gguf_name("granite", "granite"),
+    gguf_name("granite_swa", "granite_swa").with(Windows::by_array),
+    gguf_name("granitehybrid", "granitemoehybrid").with(Kind::mamba2, State::without_kv),
+    gguf_name("granitemoe", "granitemoe"),
+    gguf_name("hunyuan-dense", "hunyuan_v1_dense"),
+    gguf_name("hunyuan-moe", "hunyuan_v1_moe"),
+    gguf_name("hy_v3", "hy_v3"),
+    gguf_name("internlm2", "internlm2"),
+    gguf_name("jais2", "jais2"),
+    gguf_name("jamba", "jamba").with(Kind::mamba, State::without_kv),
+    gguf_name("kimi-k3", "kimi_k3").with(Kind::kimi_delta, State::without_kv),
+    gguf_name("kimi-linear", "kimi_linear").with(Kind::kimi_delta, State::without_kv),
+    gguf_name("kolibri1", "kolibri1").with(Windows::by_array),
+    gguf_name("laguna", "laguna").with(Windows::first_of_period, 4),
+    gguf_name("lfm2", "lfm2").with(Windows::everywhere).with(Kind::short_conv, State::without_kv),
+    gguf_name("lfm2moe", "lfm2_moe").with(Kind::short_conv, State::without_kv),
+    gguf_name("lfm3", "lfm3").with(Windows::by_array).with(Kind::short_conv, State::without_kv),
+    gguf_name("llama", "llama").with(Windows::everywhere),
+    gguf_name("llama4", "llama4").with(Windows::chunks, 4, Tokens{8192}),
+    gguf_name("mamba", "mamba").with(Kind::mamba, State::only),
+    gguf_name("mamba2", "mamba2").with(Kind::mamba2, State::only),
+    gguf_name("mellum", "mellum").with(Windows::periodic, 4),
+    gguf_name("mimo2", "mimo_v2_flash").with(Windows::by_array),
+    gguf_name("minicpm", "minicpm"),
+    gguf_name("minicpm3", "minicpm3"),
+    gguf_name("minimax-01", "minimax").with(Kind::lightning, State::between),
+    gguf_name("minimax-m2", "minimax_m2"),
+    gguf_name("minimax-m3", "minimax_m3_vl").with(Indexers::after_dense_layers),
+    gguf_name("mistral3", "ministral3"),
+    gguf_name("mistral4", "mistral4"),
+    gguf_encoder("modern-bert", "modernbert"),
+    gguf_name("mpt", "mpt"),
+    gguf_name("muse-glimmer", "muse_glimmer").with(Windows::periodic, 4),
+    gguf_name("muse-spark", "muse_spark").with(Windows::by_array),
+    gguf_name("nemotron", "nemotron"),
+    gguf_name("nemotron_h", "nemotron_h").with(Kind::mamba2, State::without_kv_ffn, Trait::float32_state),
+    gguf_name("nemotron_h_moe", "nemotron_h").with(Kind::mamba2, State::without_kv_ffn, Trait::float32_state),
+    gguf_name("olmo", "olmo"),
+    gguf_name("olmo2", "olmo3").with(Windows::periodic, 4),
+    gguf_name("olmoe", "olmoe"),
+    gguf_name("paddleocr", "paddleocr_vl"),
+    gguf_name("phi2", "phi"),
+    gguf_name("phi3", "phi3").with(Windows::everywhere),
+    gguf_name("phimoe", "phimoe").with(Windows::everywhere),
+    gguf_name("qwen", "qwen"),
+    gguf_name("qwen2", "qwen2"),
+    gguf_name("qwen2moe", "qwen2_moe"),
+    gguf_name("qwen2vl", "qwen2_vl"),
+    gguf_name("qwen3", "qwen3"),
+    gguf_name("qwen35", "qwen3_5").with(Kind::gated_delta, State::between, Trait::float32_state),
+    gguf_name("qwen35moe", "qwen3_5_moe").with(Kind::gated_delta, State::between, Trait::float32_state),
+    gguf_name("qwen3moe", "qwen3_moe"),
+    gguf_name("qwen3next", "qwen3_next").with(Kind::gated_delta, State::between),
+    gguf_name("qwen3vl", "qwen3_vl"),
+    gguf_name("qwen3vlmoe", "qwen3_vl_moe"),
+    gguf_name("qwen4exp", "qwen4_exp").with(Kind::gated_delta, State::between, Trait::float32_state),
+    gguf_name("seed_oss", "seed_oss"),
+    gguf_name("smollm3", "smollm3"),
+    gguf_name("stablelm", "stablelm"),
+    gguf_name("starcoder", "gpt_bigcode"),
+    gguf_name("starcoder2", "starcoder2").with(Windows::everywhere),
+    gguf_name("step35", "step3p5").with(Windows::by_array),
+    gguf_encoder("t5encoder", "t5"),
+    gguf_name("xverse", "xverse"),
 };
 
-constexpr GgufArchitecture gguf_name(const char* name, const char* family) {
-    GgufArchitecture result;
-    result.name = name;
-    result.family = family;
-    return result;
-}
+}  // namespace gguf_architectures
 
-constexpr GgufArchitecture gguf_encoder(const char* name, const char* family) {
-    GgufArchitecture result = gguf_name(name, family);
-    result.encoder = true;
-    return result;
+inline const GgufArchitecture* find_gguf_architecture(std::string_view name) {
+    for (const GgufArchitecture& architecture : gguf_architectures::all) {
+        if (architecture.name == name) return &architecture;
+    }
+    return nullptr;
 }
 
 }  // namespace detail

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "kvsize/io/config/families.hpp"
+#include "kvsize/io/gguf/architectures.hpp"
 #include "kvsize/io/gguf/metadata.hpp"
 #include "kvsize/io/model_file.hpp"
 #include "kvsize/io/text.hpp"

@@ -26,8 +26,7 @@ constexpr Family jamba() {
 }
 
 inline constexpr Family families[] = {jamba()};
-inline constexpr GgufArchitecture gguf_names[] = {gguf_name("jamba", "jamba").with(Kind::mamba, State::without_kv)};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::ai21
 }  // namespace v0_2

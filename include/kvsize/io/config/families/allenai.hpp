@@ -38,12 +38,7 @@ constexpr Family olmo_hybrid() {
 
 inline constexpr Family families[] = {
     olmo("olmo", Trait::weightless_norms), olmo2(), olmo3(), olmoe(), flex_olmo(), olmo_hybrid()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("olmo", "olmo"),
-    gguf_name("olmo2", "olmo3").with(Windows::periodic, 4),
-    gguf_name("olmoe", "olmoe"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::allenai
 }  // namespace v0_2

@@ -22,11 +22,7 @@ constexpr Family afmoe() {
 }
 
 inline constexpr Family families[] = {arcee(), afmoe()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("arcee", "arcee"),
-    gguf_name("afmoe", "afmoe").with(Windows::periodic, 4),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::arcee
 }  // namespace v0_2

@@ -27,15 +27,10 @@ constexpr Family ernie4_5_moe() {
 }
 
 inline constexpr Family families[] = {ernie4_5(), ernie4_5_moe(), like(ernie4_5(), "paddleocr_vl")};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("ernie4_5", "ernie4_5"),
-    gguf_name("ernie4_5-moe", "ernie4_5_moe"),
-    gguf_name("paddleocr", "paddleocr_vl"),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("paddleocr_vl", "paddleocr_vl").with(Tying::by_either),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::baidu
 }  // namespace v0_2

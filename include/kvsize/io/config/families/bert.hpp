@@ -59,11 +59,7 @@ constexpr Family modernbert() {
 
 inline constexpr Family families[] = {bert(), like(bert(), "roberta", Vocab{50265}), like(bert(), "xlm-roberta"),
                                       like(bert(), "camembert"), modernbert()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_encoder("bert", "bert"),
-    gguf_encoder("modern-bert", "modernbert"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::bert
 }  // namespace v0_2

@@ -39,15 +39,10 @@ constexpr Family cohere2_moe() {
 }
 
 inline constexpr Family families[] = {cohere(), cohere2(), cohere2_moe()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("command-r", "cohere"),
-    gguf_name("cohere2", "cohere2").with(Windows::periodic, 4),
-    gguf_name("cohere2moe", "cohere2_moe").with(Windows::first_of_period, 4),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("aya_vision", "cohere2", google::siglip(), aya_projector).with(Tying::usual).with_any_parts(),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::cohere
 }  // namespace v0_2

@@ -97,19 +97,11 @@ constexpr Family v1() {
 }
 
 inline constexpr Family families[] = {v2(), v3(), v32(), v4(), v41(), v1()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("deepseek2", "deepseek_v2"),
-    gguf_name("deepseek32", "deepseek_v32"),
-    gguf_name("deepseek4", "deepseek_v4").with(Windows::everywhere).with(Indexers::compressed),
-    gguf_name("deepseek41", "deepseek_v41").with(Windows::everywhere).with(Indexers::compressed),
-    gguf_name("deepseek", "deepseek"),
-    gguf_name("deepseek2-ocr", "deepseek_v2"),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("deepseek_vl", "llama").with(Tying::usual).with_any_parts(),
     wrapper("deepseek_vl_hybrid", "llama").with(Tying::usual).with_any_parts(),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::deepseek
 }  // namespace v0_2

@@ -20,8 +20,7 @@ constexpr Family gpt_neox() {
 }
 
 inline constexpr Family families[] = {gptj(), gpt_neox()};
-inline constexpr GgufArchitecture gguf_names[] = {gguf_name("gptneox", "gpt_neox")};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::eleutherai
 }  // namespace v0_2

@@ -109,10 +109,7 @@ constexpr Family m2m_100() {
 }
 
 inline constexpr Family families[] = {whisper(), bart(), mbart(), t5(), pegasus(), m2m_100()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_encoder("t5encoder", "t5"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::encoder_decoders
 }  // namespace v0_2

@@ -147,21 +147,13 @@ constexpr Wrapper unified_wrapper() {
 }
 
 inline constexpr Family families[] = {gemma(), gemma2(), gemma3(), gemma3n(), gemma4(), gemma4_unified(), vaultgemma()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("gemma", "gemma"),
-    gguf_name("gemma2", "gemma2").with(Windows::periodic, 2, Tokens{4096}),
-    gguf_name("gemma3", "gemma3").with(Windows::periodic, 6),
-    gguf_name("gemma3n", "gemma3n").with(Windows::periodic, 5),
-    gguf_name("gemma4", "gemma4").with(Windows::by_array),
-    gguf_name("gemma4-assistant", "gemma4").with(Windows::by_array),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("gemma3", "gemma3", siglip(), gemma3_projector).with(Tying::usual),
     wrapper("gemma3n", "gemma3n").with(Tying::usual),
     gemma4_wrapper(),
     unified_wrapper(),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::google
 }  // namespace v0_2

@@ -38,13 +38,7 @@ constexpr Family smollm3() {
 }
 
 inline constexpr Family families[] = {bloom(), gpt_bigcode(), starcoder2(), smollm3()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("bloom", "bloom"),
-    gguf_name("starcoder", "gpt_bigcode"),
-    gguf_name("starcoder2", "starcoder2").with(Windows::everywhere),
-    gguf_name("smollm3", "smollm3"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::hugging_face
 }  // namespace v0_2

@@ -54,13 +54,7 @@ constexpr Family granitemoe_swa() { return with_sinks_and_windows(like(granitemo
 
 inline constexpr Family families[] = {like(meta::llama(), "granite"), granitemoe(),  granitemoehybrid(), bamba(),
                                       granitemoeshared(Width{}),      granite_swa(), granitemoe_swa()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("granite", "granite"),
-    gguf_name("granitemoe", "granitemoe"),
-    gguf_name("granitehybrid", "granitemoehybrid").with(Kind::mamba2, State::without_kv),
-    gguf_name("granite_swa", "granite_swa").with(Windows::by_array),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::ibm
 }  // namespace v0_2

@@ -39,12 +39,7 @@ constexpr Family bailing_moe() {
 }
 
 inline constexpr Family families[] = {bailing_hybrid(), bailing_moe()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("bailingmoe3", "bailing_hybrid").with(Kind::kimi_delta, State::without_kv),
-    gguf_name("bailingmoe", "bailing_moe"),
-    gguf_name("bailingmoe2", "bailing_moe"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::inclusion
 }  // namespace v0_2

@@ -21,11 +21,10 @@ constexpr Family internlm3() {
 }
 
 inline constexpr Family families[] = {internlm2(), internlm3()};
-inline constexpr GgufArchitecture gguf_names[] = {gguf_name("internlm2", "internlm2")};
 inline constexpr Wrapper wrappers[] = {
     wrapper("internvl", "qwen2").with(Tying::usual).with_any_parts(),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::internlm
 }  // namespace v0_2

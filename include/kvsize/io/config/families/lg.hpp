@@ -36,13 +36,8 @@ constexpr Family exaone_moe() {
 }
 
 inline constexpr Family families[] = {exaone(), exaone4(), exaone_moe()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("exaone", "exaone"),
-    gguf_name("exaone4", "exaone4").with(Windows::periodic, 4),
-    gguf_name("exaone-moe", "exaone_moe").with(Windows::periodic, 4),
-};
 inline constexpr Wrapper wrappers[] = {wrapper("exaone4_5", "exaone4", encoder(), qwen::merger)};
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::lg
 }  // namespace v0_2

@@ -45,12 +45,7 @@ constexpr Family lfm3() {
 }
 
 inline constexpr Family families[] = {lfm2(), lfm2_moe(), lfm3()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("lfm2", "lfm2").with(Windows::everywhere).with(Kind::short_conv, State::without_kv),
-    gguf_name("lfm2moe", "lfm2_moe").with(Kind::short_conv, State::without_kv),
-    gguf_name("lfm3", "lfm3").with(Windows::by_array).with(Kind::short_conv, State::without_kv),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::liquid
 }  // namespace v0_2

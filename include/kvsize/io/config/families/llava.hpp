@@ -36,7 +36,7 @@ constexpr Wrapper llava() {
 }
 
 inline constexpr Wrapper wrappers[] = {llava()};
-inline constexpr Maker maker{{}, {}, wrappers};
+inline constexpr Maker maker{{}, wrappers};
 
 }  // namespace detail::makers::llava
 }  // namespace v0_2

@@ -108,15 +108,11 @@ constexpr Family xglm() {
 }
 
 inline constexpr Family families[] = {llama(), mllama(), llama4(), opt(), cwm(), xglm()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("llama", "llama").with(Windows::everywhere),
-    gguf_name("llama4", "llama4").with(Windows::chunks, 4, Tokens{8192}),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("mllama", "mllama", mllama_encoder(), mllama_projector).with(Tying::by_text),
     wrapper("llama4", "llama4", llama4_encoder(), llama4_projector).with(Tying::by_text),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::meta
 }  // namespace v0_2

@@ -32,13 +32,7 @@ constexpr Family bitnet() {
 }
 
 inline constexpr Family families[] = {phi(), phi3(), phimoe(), bitnet()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("phi2", "phi"),
-    gguf_name("phi3", "phi3").with(Windows::everywhere),
-    gguf_name("phimoe", "phimoe").with(Windows::everywhere),
-    gguf_name("bitnet", "bitnet"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::microsoft
 }  // namespace v0_2

@@ -62,14 +62,9 @@ constexpr VisionEncoder encoder() {
 }
 
 inline constexpr Family families[] = {text_01(), m2(), m3()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("minimax-m2", "minimax_m2"),
-    gguf_name("minimax-m3", "minimax_m3_vl").with(Indexers::after_dense_layers),
-    gguf_name("minimax-01", "minimax").with(Kind::lightning, State::between),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("minimax_m3_vl", "minimax_m3_vl", encoder(), projector).with(Tying::by_either)};
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::minimax
 }  // namespace v0_2

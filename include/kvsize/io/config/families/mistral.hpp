@@ -60,13 +60,9 @@ inline Bytes merging_projector(const TowerSite& t) {
 }
 
 inline constexpr Family families[] = {mistral(), like(mistral(), "ministral"), ministral3(), mixtral(), mistral4()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("mistral3", "ministral3"),
-    gguf_name("mistral4", "mistral4"),
-};
 // transformers would tie mistral3 by default, but the published checkpoints that omit the key are untied.
 inline constexpr Wrapper wrappers[] = {wrapper("mistral3", "mistral", pixtral(), merging_projector).with_any_parts()};
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::mistral
 }  // namespace v0_2

@@ -63,15 +63,11 @@ constexpr VisionEncoder encoder() {
 }
 
 inline constexpr Family families[] = {like(deepseek::v3(), "kimi_k2"), kimi_linear(), kimi_k3()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("kimi-linear", "kimi_linear").with(Kind::kimi_delta, State::without_kv),
-    gguf_name("kimi-k3", "kimi_k3").with(Kind::kimi_delta, State::without_kv),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("kimi_k25", "kimi_k2", encoder(), projector).with(Tying::usual),
     wrapper("kimi_k3", "kimi_k3").with(Tying::by_text),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::moonshot
 }  // namespace v0_2

@@ -30,11 +30,7 @@ constexpr Family spark() {
 }
 
 inline constexpr Family families[] = {glimmer(), spark()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("muse-glimmer", "muse_glimmer").with(Windows::periodic, 4),
-    gguf_name("muse-spark", "muse_spark").with(Windows::by_array),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::muse
 }  // namespace v0_2

@@ -46,13 +46,7 @@ constexpr Family nemotron_h() {
 }
 
 inline constexpr Family families[] = {nemotron(), nemotron_nas(), nemotron_h()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("nemotron", "nemotron"),
-    gguf_name("deci", "nemotron-nas"),
-    gguf_name("nemotron_h", "nemotron_h").with(Kind::mamba2, State::without_kv_ffn, Trait::float32_state),
-    gguf_name("nemotron_h_moe", "nemotron_h").with(Kind::mamba2, State::without_kv_ffn, Trait::float32_state),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::nvidia
 }  // namespace v0_2

@@ -46,11 +46,7 @@ constexpr VisionEncoder clip() {
 }
 
 inline constexpr Family families[] = {gpt2(), gpt_oss()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("gpt2", "gpt2"),
-    gguf_name("gpt-oss", "gpt_oss").with(Windows::periodic, 2),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::openai
 }  // namespace v0_2

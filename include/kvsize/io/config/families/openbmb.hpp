@@ -56,15 +56,11 @@ constexpr Wrapper versioned(const char* name) {
 }
 
 inline constexpr Family families[] = {minicpm3(), minicpm(), minicpm5_moe()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("minicpm3", "minicpm3"),
-    gguf_name("minicpm", "minicpm"),
-};
 inline constexpr Wrapper wrappers[] = {
     versioned("minicpmv"),
     versioned("minicpmo"),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::openbmb
 }  // namespace v0_2

@@ -153,19 +153,7 @@ constexpr Family flint() {
 
 inline constexpr Family families[] = {dots1(), laguna(), solar_open(),    kolibri1(), beam(), dbrx(),
                                       ergo(),  mellum(), longcat_flash(), axk1(),     flint()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("dots1", "dots1"),
-    gguf_name("kolibri1", "kolibri1").with(Windows::by_array),
-    gguf_name("dbrx", "dbrx"),
-    gguf_name("mellum", "mellum").with(Windows::periodic, 4),
-    gguf_name("laguna", "laguna").with(Windows::first_of_period, 4),
-    gguf_name("beam", "beam").with(Windows::by_array),
-    gguf_name("flint", "flint").with(Windows::by_array),
-    // Heads that draft for another model, whatever its family.
-    gguf_name("eagle3", "eagle3"),
-    gguf_name("dflash", "dflash").with(Windows::by_array),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::other_mixtures
 }  // namespace v0_2

@@ -118,12 +118,7 @@ inline constexpr Family families[] = {apertus(),
                                       helium(),
                                       nanochat(),
                                       hyperclovax()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("apertus", "apertus"),   gguf_name("mpt", "mpt"),       gguf_name("stablelm", "stablelm"),
-    gguf_name("baichuan", "baichuan"), gguf_name("xverse", "xverse"), gguf_name("seed_oss", "seed_oss"),
-    gguf_name("jais2", "jais2"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::others
 }  // namespace v0_2

@@ -244,20 +244,6 @@ inline constexpr Family families[] = {qwen(),
                                       qwen4_moe(),
                                       qwen2_5_omni(),
                                       qwen3_omni_moe()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("qwen", "qwen"),
-    gguf_name("qwen2", "qwen2"),
-    gguf_name("qwen2moe", "qwen2_moe"),
-    gguf_name("qwen2vl", "qwen2_vl"),
-    gguf_name("qwen3", "qwen3"),
-    gguf_name("qwen3moe", "qwen3_moe"),
-    gguf_name("qwen3vl", "qwen3_vl"),
-    gguf_name("qwen3vlmoe", "qwen3_vl_moe"),
-    gguf_name("qwen3next", "qwen3_next").with(Kind::gated_delta, State::between),
-    gguf_name("qwen35", "qwen3_5").with(Kind::gated_delta, State::between, Trait::float32_state),
-    gguf_name("qwen35moe", "qwen3_5_moe").with(Kind::gated_delta, State::between, Trait::float32_state),
-    gguf_name("qwen4exp", "qwen4_exp").with(Kind::gated_delta, State::between, Trait::float32_state),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("qwen2_vl", "qwen2_vl", qwen2_encoder(), merger).with(Tying::by_either),
     wrapper("qwen2_5_vl", "qwen2_5_vl", qwen2_5_encoder(), merger).with(Tying::by_either),
@@ -272,7 +258,7 @@ inline constexpr Wrapper wrappers[] = {
     wrapper("qwen3_omni_moe_thinker", "qwen3_omni_moe"),
     wrapper("ovis2", "qwen2").with(Tying::usual).with_any_parts(),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::qwen
 }  // namespace v0_2

@@ -40,7 +40,7 @@ constexpr Family param2moe() {
 }
 
 inline constexpr Family families[] = {sarvam_mla(), sarvam_moe(), param2moe()};
-inline constexpr Maker maker{families, {}};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::sarvam
 }  // namespace v0_2

@@ -57,11 +57,7 @@ constexpr Family with_mamba2(Family f, Pattern pattern) {
 }
 
 inline constexpr Family families[] = {mamba(), mamba2()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("mamba", "mamba").with(Kind::mamba, State::only),
-    gguf_name("mamba2", "mamba2").with(Kind::mamba2, State::only),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::state_spaces
 }  // namespace v0_2

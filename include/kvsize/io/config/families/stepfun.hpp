@@ -25,13 +25,10 @@ constexpr Family step3p5() {
 }
 
 inline constexpr Family families[] = {step3p5()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("step35", "step3p5").with(Windows::by_array),
-};
 inline constexpr Wrapper wrappers[] = {
     wrapper("step3p7", "step3p5"),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::stepfun
 }  // namespace v0_2

@@ -63,12 +63,7 @@ constexpr Family v4() {
 }
 
 inline constexpr Family families[] = {v1_dense(), v3(), v1_moe(), youtu(), v4()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("hunyuan-dense", "hunyuan_v1_dense"),
-    gguf_name("hunyuan-moe", "hunyuan_v1_moe"),
-    gguf_name("hy_v3", "hy_v3"),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::tencent
 }  // namespace v0_2

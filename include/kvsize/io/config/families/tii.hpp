@@ -36,11 +36,7 @@ constexpr Family falcon_h1() {
 }
 
 inline constexpr Family families[] = {falcon(), like(state_spaces::mamba(), "falcon_mamba"), falcon_h1()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("falcon", "falcon"),
-    gguf_name("falcon-h1", "falcon_h1").with(Kind::mamba2, State::beside),
-};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::tii
 }  // namespace v0_2

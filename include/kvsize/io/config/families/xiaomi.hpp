@@ -48,8 +48,7 @@ constexpr Family mimo() {
 }
 
 inline constexpr Family families[] = {v2_flash(), v2(), mimo()};
-inline constexpr GgufArchitecture gguf_names[] = {gguf_name("mimo2", "mimo_v2_flash").with(Windows::by_array)};
-inline constexpr Maker maker{families, gguf_names};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::xiaomi
 }  // namespace v0_2

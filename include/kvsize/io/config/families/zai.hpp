@@ -124,19 +124,12 @@ constexpr Wrapper vision_wrapper(const char* name, const char* text_family) {
 
 inline constexpr Family families[] = {chatglm(),     glm(),   glm4(),    glm4_moe(),  glm4_moe_lite(),
                                       glm_moe_dsa(), glm4v(), glm_ocr(), glm4v_moe(), glm5_next()};
-inline constexpr GgufArchitecture gguf_names[] = {
-    gguf_name("chatglm", "glm"),
-    gguf_name("glm4", "glm4"),
-    gguf_name("glm4moe", "glm4_moe"),
-    gguf_name("glm-dsa", "glm_moe_dsa").with(Indexers::shared_at_a_million),
-    gguf_name("glm5-next", "glm5_next").with(Kind::kimi_delta, State::without_kv),
-};
 inline constexpr Wrapper wrappers[] = {
     vision_wrapper("glm4v", "glm4v"),
     vision_wrapper("glm4v_moe", "glm4v_moe"),
     wrapper("glm5_next", "glm5_next"),
 };
-inline constexpr Maker maker{families, gguf_names, wrappers};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::zai
 }  // namespace v0_2

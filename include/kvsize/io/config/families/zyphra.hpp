@@ -27,7 +27,7 @@ constexpr Family zamba2() {
 }
 
 inline constexpr Family families[] = {zamba2()};
-inline constexpr Maker maker{families, {}};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::zyphra
 }  // namespace v0_2

@@ -1,0 +1,87 @@
+// What a GGUF architecture's name implies that its keys do not say. The rows are in architectures.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "kvsize/model/recurrent.hpp"
+#include "kvsize/model/traits.hpp"
+
+namespace kvsize {
+inline namespace v0_2 {
+namespace detail {
+
+struct GgufArchitecture {
+    enum class Windows : std::uint8_t {
+        nowhere,
+        everywhere,
+        periodic,         // in all but every `window_period`-th layer
+        first_of_period,  // in all but the first of each
+        chunks,           // as `periodic`, in chunks
+        by_array,
+    };
+
+    enum class State : std::uint8_t {
+        nowhere,
+        only,            // every layer, with no attention
+        beside,          // every layer, with attention
+        between,         // all but every full_attention_interval-th layer
+        without_kv,      // layers with no KV heads
+        without_kv_ffn,  // layers with no KV heads and no feed-forward width
+    };
+
+    // Which layers with attention have an indexer, where the file has one and no attention.indexer.types.
+    enum class Indexers : std::uint8_t {
+        everywhere,
+        after_dense_layers,
+        shared_at_a_million,  // with a context of 1,048,576, the first three layers and then every fourth (GLM-5.2)
+        compressed,           // attention is DeepSeek V4's, and they go with pools of 4 or, in V4.1, with any
+    };
+
+    const char* name = "";
+    const char* family = "";
+    Windows windows = Windows::nowhere;
+    std::uint32_t window_period = 0;
+    Tokens default_window{};
+    Indexers indexers = Indexers::everywhere;
+    bool encoder = false;
+    State state = State::nowhere;
+    Recurrent::Kind recurrent = Recurrent::Kind::none;
+    Trait traits = Trait::none;
+
+    constexpr GgufArchitecture with(Windows where, std::uint32_t period = 0, Tokens window = {}) const {
+        GgufArchitecture result = *this;
+        result.windows = where;
+        result.window_period = period;
+        result.default_window = window;
+        return result;
+    }
+    constexpr GgufArchitecture with(Indexers where) const {
+        GgufArchitecture result = *this;
+        result.indexers = where;
+        return result;
+    }
+    constexpr GgufArchitecture with(Recurrent::Kind kind, State where, Trait more = Trait::none) const {
+        GgufArchitecture result = *this;
+        result.recurrent = kind;
+        result.state = where;
+        result.traits = more;
+        return result;
+    }
+};
+
+constexpr GgufArchitecture gguf_name(const char* name, const char* family) {
+    GgufArchitecture result;
+    result.name = name;
+    result.family = family;
+    return result;
+}
+
+constexpr GgufArchitecture gguf_encoder(const char* name, const char* family) {
+    GgufArchitecture result = gguf_name(name, family);
+    result.encoder = true;
+    return result;
+}
+
+}  // namespace detail
+}  // namespace v0_2
+}  // namespace kvsize
