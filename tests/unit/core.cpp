@@ -69,6 +69,17 @@ TEST_CASE("a size never wraps") {
     CHECK(cache_bytes<models::Llama3_1_8B>(Tokens{8192}, Sequences{value_of(half)}) == too_large);
 }
 
+TEST_CASE("a size is exact up to the last that 64 bits hold") {
+    const CacheLayout llama = must(cache_layout(model_of<models::Llama3_1_8B>));  // 2^17 bytes a token
+    for (unsigned sequence_bits = 1; sequence_bits <= 47; ++sequence_bits) {
+        const std::uint64_t sequences = std::uint64_t{1} << sequence_bits;
+        const std::uint64_t tokens = std::uint64_t{1} << (47 - sequence_bits);
+        CHECK(llama.bytes(Tokens{tokens}, Sequences{sequences}) == too_large);
+        CHECK(value_of(llama.bytes(Tokens{tokens - 1}, Sequences{sequences})) == (tokens - 1) * sequences << 17U);
+        CHECK(value_of(llama.bytes(Tokens{tokens}, Sequences{sequences - 1})) == tokens * (sequences - 1) << 17U);
+    }
+}
+
 TEST_CASE("signed and wide counts are checked") {
     CHECK(must(checked<Tokens>(5)) == Tokens{5});
     check_refused(checked<Tokens>(-1), "negative");

@@ -1,4 +1,4 @@
-// Integer helpers. They stand in for <algorithm>, which takes about as long to compile as all of kvsize.
+// Integer helpers. They stand in for <algorithm>, which takes about as long to compile as all of core.hpp.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Stands in for <string_view>, which takes about as long to compile as all of kvsize.
+// Stands in for <string_view>, which takes about as long to compile as all of core.hpp.
 #pragma once
 
 namespace kvsize {

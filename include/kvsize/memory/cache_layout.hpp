@@ -17,8 +17,10 @@ class CacheLayout {
 public:
     KVSIZE_HOST_DEVICE constexpr Bytes bytes(Tokens tokens, Sequences sequences = Sequences{1}) const {
         const std::uint64_t n = value_of(tokens);
-        if (n < early_.end) return early_.at(n, sequences);
-        if (n < late_.end) return late_.at(n, sequences);
+        if (value_of(sequences) < Line::sequence_limit) {
+            if (n < early_.end) return early_.at(n, sequences);
+            if (n < late_.end) return late_.at(n, sequences);
+        }
         return detail::bytes_unless_saturated(sequence_bytes(n)) * value_of(sequences);
     }
 
@@ -87,15 +89,18 @@ private:
         }
     };
 
-    // A stretch of lengths, up to but not including `end`, over which size is linear and cannot overflow.
+    // A stretch of lengths, up to but not including `end`, over which a sequence's size is linear. It ends before
+    // `size_limit`, so that with fewer than `sequence_limit` sequences no product needs a check for overflow.
     struct Line {
+        static constexpr std::uint64_t size_limit = std::uint64_t{1} << 48U;
+        static constexpr std::uint64_t sequence_limit = std::uint64_t{1} << 16U;
+
         std::uint64_t end = 0;
         std::uint64_t base = 0;
         std::uint64_t slope = 0;
 
         KVSIZE_HOST_DEVICE constexpr Bytes at(std::uint64_t tokens, Sequences sequences) const {
-            return detail::bytes_unless_saturated(
-                detail::saturating_multiply(base + slope * tokens, value_of(sequences)));
+            return Bytes{(base + slope * tokens) * value_of(sequences)};
         }
         KVSIZE_HOST_DEVICE constexpr std::uint64_t last_within(std::uint64_t room) const {
             return slope == 0 || room < base ? detail::unlimited : (room - base) / slope;
@@ -183,7 +188,7 @@ public:
     }
 
     constexpr CacheLayout finish() {
-        if (!compressed_ && layout_.block_ == 1 && layout_.context_ranks_ == 1 && layout_.state_ != unlimited) {
+        if (!compressed_ && layout_.block_ == 1 && layout_.context_ranks_ == 1) {
             layout_.early_ = line_from(0);
             layout_.late_ = line_from(layout_.early_.end);
         }
@@ -215,8 +220,8 @@ private:
                 line.end = lesser(line.end, term.limit);
             }
         }
-        if (line.base == unlimited) return {};
-        if (line.slope != 0) line.end = lesser(line.end, (unlimited - line.base) / line.slope);
+        if (line.base >= CacheLayout::Line::size_limit) return {};
+        if (line.slope != 0) line.end = lesser(line.end, (CacheLayout::Line::size_limit - line.base) / line.slope);
         return line;
     }
 
