@@ -34,6 +34,12 @@ target_link_libraries(kvsize_calculator PRIVATE
   kvsize_hub kvsize_calculator_library yaml fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS} kvsize_warnings)
 set_target_properties(kvsize_calculator PROPERTIES OUTPUT_NAME kvsize RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# The tables of families and models are full of pointers. Relocating them at each start would take a quarter of an
+# answer's time, so the program has a fixed address unless CMAKE_POSITION_INDEPENDENT_CODE asks otherwise.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_POSITION_INDEPENDENT_CODE)
+  target_link_options(kvsize_calculator PRIVATE -no-pie)
+endif()
+
 # Loading libstdc++ would take longer than answering does, and would tie the program to this machine's version.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
   include(CheckLinkerFlag)
