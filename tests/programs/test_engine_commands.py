@@ -73,7 +73,7 @@ class LlamaCpp(Case):
     def test_when_nothing_fits_it_says_by_how_much(self):
         line = "llama.cpp -m phi-4 --gpu 1GiB"  # 27.3 GiB of weights
         self.assertRegex(self.kvsize(line).stdout, r"^Fits on 1 x 1.00 GiB card and 2[789]\.\d+ GiB of RAM")
-        self.assertRegex(self.kvsize(line + " --ram 16GB", status=1).stdout, r"is\s+1[123]\.\d+\s+GiB\s+short")
+        self.assertRegex(self.kvsize(line + " --ram 16GiB", status=1).stdout, r"is\s+1[123]\.\d+\s+GiB\s+short")
 
 
 class Vllm(Case):

@@ -68,6 +68,25 @@ class Machines(Case):
             self.kvsize(f"{command} --ram 15GB", status=1)
         self.kvsize("vllm llama-3.1-8b --gpu h100 --ram 32GB")
 
+    def test_ram_as_sold_holds_the_system_too(self):
+        line = "llama-3.1-8b --context 1k --ram"  # 15.08 GiB of weights and cache
+        free, sold = (self.answer(f"{line} {size}")["devices"][0] for size in ("32GiB", "32GB"))
+        self.assertEqual(sold["reserve_bytes"] - free["reserve_bytes"], 2 * GIB)
+        self.kvsize(f"{line} 16GiB")
+        self.kvsize(f"{line} 16GB", status=1)
+
+    def test_names_that_people_try(self):
+        self.assertEqual(self.answer("qwen3-4b --gpu 16G"), self.answer("qwen3-4b --gpu 16GB"))
+        for chip in "'M4 Pro'", "m1", "macbook":
+            self.refused(f"qwen3-4b --gpu {chip}", "mac-64gb")
+        self.refused("qwen3-4b --gpu m40", "is not known")
+        self.refused("qwen3-4b -c 8192 --vram 16GB", "-c (did you mean --context?), --vram (did you mean --gpu?)")
+
+    def test_smaller_weights_and_an_8_bit_cache_together(self):
+        # 15 GiB of weights and 16 GiB of cache. AWQ's 5.3 GiB and half of the cache come to 13.3.
+        report = self.kvsize("llama-3.1-8b --context 128k --gpu 16GiB", status=1).stdout
+        self.assertIn("Smaller weights and an 8-bit cache: --kv fp8 --weights awq", report)
+
     def test_a_verdict_within_the_range_is_only_probable(self):
         line = "llama-3.1-8b --context 8k --memory"
         answer = self.answer(f"{line} 80GiB")

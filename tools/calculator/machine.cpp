@@ -19,6 +19,22 @@ Bytes size_above_zero(const Value& value, Gigabytes gigabytes) {
     return size;
 }
 
+std::string unit_of(const std::string& size) {
+    return lower_case(size.substr(std::min(size.find_first_not_of("0123456789. "), size.size())));
+}
+
+bool is_as_sold(const std::string& size) {
+    const std::string unit = unit_of(size);
+    return unit == "gb" || unit == "g" || unit == "tb";
+}
+
+// "Apple M4 Max", "macbook", "m3 ultra"
+bool names_a_mac(const std::string& lower) {
+    const auto digit_at = [&](std::size_t i) { return lower.find_first_of("0123456789", i) == i; };
+    const bool chip = starts_with(lower, "m") && digit_at(1) && !digit_at(2);
+    return chip || starts_with(lower, "mac") || starts_with(lower, "apple");
+}
+
 std::optional<LabelledGpu> named_gpu(const Value& value) {
     std::vector<std::string_view> names;
     const std::vector<Gpu> found = gpus_named(value.text);
@@ -34,12 +50,13 @@ LabelledGpu gpu_of(const Value& value) {
     if (starts_with(lower, "mac-")) {
         return {mac(size_above_zero(value.part(lower.substr(4)), Gigabytes::as_sold)), lower};
     }
-    if (starts_with(lower, "mac") || starts_with(lower, "apple")) value.refuse("needs its memory, as in mac-64gb");
+    if (names_a_mac(lower)) value.refuse("is a Mac, which is named by its memory, as in mac-64gb");
     // A name can begin with digits, but a size has nothing after them except its unit.
-    const std::string unit = lower.substr(std::min(lower.find_first_not_of("0123456789. "), lower.size()));
-    if (unit.size() < lower.size() && (unit.empty() || (unit.size() <= 3 && unit.back() == 'b'))) {
+    const std::string unit = unit_of(lower);
+    const bool is_unit = unit.empty() || unit == "g" || (unit.size() <= 3 && unit.back() == 'b');
+    if (unit.size() < lower.size() && is_unit) {
         const Bytes size = size_above_zero(value, Gigabytes::as_sold);
-        if (unit == "gb") return {card_sold_as(size), fmt::format("{} GB card", std::stod(lower))};
+        if (unit == "gb" || unit == "g") return {card_sold_as(size), fmt::format("{} GB card", std::stod(lower))};
         return {Gpu{"card", size}, fmt::format("{} card", size)};
     }
     const char* meant = suggest_name(gpu_names, value.text);
@@ -51,7 +68,10 @@ LabelledGpu gpu_of(const Value& value) {
 
 Machine::Machine(const Inputs& inputs) {
     if (inputs.memory && inputs.gpu) throw InputError("give --gpu or --memory, but not both");
-    if (inputs.ram) hardware.ram = size_above_zero({"--ram", *inputs.ram}, Gigabytes::as_sold);
+    if (inputs.ram) {
+        hardware.ram = size_above_zero({"--ram", *inputs.ram}, Gigabytes::as_sold);
+        hardware.ram_holds_system = is_as_sold(*inputs.ram);
+    }
     if (inputs.memory) {
         const Bytes size = Value{"--memory", *inputs.memory}.size();
         hardware.add(Gpu{"memory", size});

@@ -13,7 +13,8 @@ class Hardware {
 public:
     static constexpr std::uint32_t max_entries = 64;
 
-    Bytes ram{};  // the host's memory; with none, the host is taken to have enough
+    Bytes ram{};                    // the host's memory; with none, the host is taken to have enough
+    bool ram_holds_system = false;  // as the size on the box does; otherwise all of it is free
 
     constexpr Hardware() = default;
     constexpr Hardware(const Gpu& gpu, std::uint32_t count = 1) { add(gpu, count); }
@@ -33,6 +34,14 @@ public:
     constexpr Hardware& set_ram(Bytes size) {
         ram = size;
         return *this;
+    }
+
+    // The same host, with this many of its first GPU.
+    constexpr Hardware with_count(std::uint32_t count) const {
+        Hardware other(gpu(), count);
+        other.ram = ram;
+        other.ram_holds_system = ram_holds_system;
+        return other;
     }
 
     constexpr std::uint32_t count() const { return count_; }

@@ -65,7 +65,7 @@ constexpr Subject with_gpus_for(Subject subject, const Parallelism& split) {
     const Hardware& hardware = subject.hardware;
     const bool enough =
         Engine::tensor_parallel ? hardware.has_room_for(split.ranks()) : split.ranks() <= hardware.count();
-    if (!enough) subject.hardware = Hardware(hardware.gpu(), field(split.ranks())).set_ram(hardware.ram);
+    if (!enough) subject.hardware = hardware.with_count(field(split.ranks()));
     return subject;
 }
 

@@ -15,7 +15,8 @@ enum class RemedyKind : std::uint8_t {
     other_utilization,
     other_utilization_and_context,  // only where neither is enough alone
     smaller_weights,
-    smaller_weights_and_context,  // only where neither is enough alone
+    smaller_weights_and_cache,    // an 8-bit one, only where neither is enough alone
+    smaller_weights_and_context,  // likewise
     other_offload,
     other_split,
     more_gpus,
@@ -67,9 +68,12 @@ public:
         const bool shortens = shorten(loaded_, shorter);
         if (shortens) found_.add(RemedyKind::shorter_context, shorter);
         try_fewer_sequences();
-        offer(RemedyKind::eight_bit_cache, Change(Change::Kind::eight_bit_cache));
+        const bool by_cache = offer(RemedyKind::eight_bit_cache, Change(Change::Kind::eight_bit_cache));
         if (!try_utilization(false) && !shortens && footprint_.pooled) try_utilization(true);
-        if (!try_smaller_weights(false) && !shortens) try_smaller_weights(true);
+        if (!try_smaller_weights(RemedyKind::smaller_weights)) {
+            if (!by_cache) try_smaller_weights(RemedyKind::smaller_weights_and_cache);
+            if (!shortens) try_smaller_weights(RemedyKind::smaller_weights_and_context);
+        }
         try_offload();
         for (const Reach reach : reaches) {
             // For many users, replicas are better than one split that is large enough for them all.
@@ -125,31 +129,34 @@ private:
         return false;
     }
 
-    constexpr bool try_smaller_weights(bool with_context) {
+    constexpr bool try_smaller_weights(RemedyKind kind) {
         if (loaded_.target.weights == nullptr) return false;
-        const auto attempt = [&](const WeightFormat& format) { return try_format(format, with_context); };
+        const auto attempt = [&](const WeightFormat& format) { return try_format(format, kind); };
         // A Mac has no kernels for FP8 or AWQ.
         if (loaded_.target.format.kind != WeightFormat::Kind::mix && loaded_.hardware.gpu().maker != Maker::apple) {
             return attempt(packings::fp8_tensor) || attempt(awq());
         }
         // With the context cut as well, more bits would buy little of it.
+        const bool with_context = kind == RemedyKind::smaller_weights_and_context;
         if (!with_context && (attempt(gguf::q8_0) || attempt(gguf::q6_k) || attempt(gguf::q5_k_m))) return true;
         return attempt(gguf::q4_k_m) || attempt(gguf::q3_k_m);
     }
 
-    constexpr bool try_format(const WeightFormat& format, bool with_context) {
+    constexpr bool try_format(const WeightFormat& format, RemedyKind kind) {
         const Checkpoint& given = subject_.target;
         if (given.model.has(Trait::cache_only) && given.tensors.size == 0) return false;
         Settings trial = asked_;
+        const bool with_cache = kind == RemedyKind::smaller_weights_and_cache;
+        if (with_cache && !Engine::apply(Change(Change::Kind::eight_bit_cache), trial)) return false;
         const bool on_loading = !given.quantized() && Engine::apply(Change(format), trial);
         bool works = false;
         const auto attempt = [&](const Subject& smaller) {
             const Bytes size = smaller.target.weights->loaded();
             if (size >= loaded_.target.weights->loaded()) return Error{};
-            works = with_context ? shorten(smaller, trial) : try_settings<Engine>(smaller, trial).serves();
+            works = kind == RemedyKind::smaller_weights_and_context ? shorten(smaller, trial)
+                                                                    : try_settings<Engine>(smaller, trial).serves();
             if (!works) return Error{};
-            Remedy<Engine>& remedy =
-                found_.add(with_context ? RemedyKind::smaller_weights_and_context : RemedyKind::smaller_weights, trial);
+            Remedy<Engine>& remedy = found_.add(kind, trial);
             if (!on_loading) remedy.checkpoint = Conversion(format);
             remedy.weights = size;
             return Error{};

@@ -38,10 +38,20 @@ struct Judgement {
 
 namespace detail {
 
-// With unified memory, the host has only what the first GPU leaves of the pool.
-constexpr void limit_host(Footprint& footprint, const Hardware& hardware) {
-    if (hardware.ram != Bytes{0}) footprint.host.limit_to(hardware.ram);
-    if (hardware.gpu().unified()) footprint.host.limit_to(hardware.gpu().shared_pool - footprint.begin()->need());
+// From a server with no desktop to a desktop with a browser open. A small machine runs a lighter system.
+constexpr Estimate system_share(Bytes ram) {
+    return {lesser(512_MiB, ram / 8), lesser(2_GiB, ram / 4), lesser(4_GiB, ram / 2)};
+}
+
+// With unified memory, the host has only what the first GPU leaves of the pool, which is net of the system already.
+constexpr void limit_host(Footprint& footprint, const Hardware& hardware, Bound bound) {
+    DeviceUse& host = footprint.host;
+    if (hardware.ram != Bytes{0}) host.limit_to(hardware.ram);
+    if (hardware.gpu().unified()) {
+        host.limit_to(hardware.gpu().shared_pool - footprint.begin()->need());
+    } else if (hardware.ram_holds_system && host.need() != Bytes{0}) {
+        host.reserve += system_share(hardware.ram).at(bound);
+    }
 }
 
 constexpr Verdict verdict_of(const Footprint& footprint, const Subject& subject) {
@@ -64,7 +74,7 @@ constexpr Error evaluate(const Subject& subject, const typename Engine::Settings
     if (!allocated) return allocated.error();
     details = *allocated;
     footprint = Engine::footprint(subject, resolved, details);
-    limit_host(footprint, subject.hardware);
+    limit_host(footprint, subject.hardware, bound);
     return subject.hardware.has_room_for(footprint.gpu_count()) ? Error{}
                                                                 : errors::split_needs_more_gpus_than_there_are();
 }

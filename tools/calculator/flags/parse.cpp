@@ -53,6 +53,26 @@ std::optional<Meaning> meaning_of(const Syntax& syntax, const std::string& name)
     return longer[0];
 }
 
+// What other programs call kvsize's own flags.
+std::string hint_for(const Syntax& syntax, const std::string& unknown) {
+    static const std::map<std::string_view, std::string> own = {{"-c", "--context"},
+                                                                {"--ctx", "--context"},
+                                                                {"--ctx-size", "--context"},
+                                                                {"--max-model-len", "--context"},
+                                                                {"--context-length", "--context"},
+                                                                {"--vram", "--gpu"},
+                                                                {"--gpus", "--gpu"},
+                                                                {"--users", "--sequences"},
+                                                                {"--batch-size", "--sequences"},
+                                                                {"--quant", "--weights"},
+                                                                {"--quantization", "--weights"},
+                                                                {"--kv-cache-dtype", "--kv"},
+                                                                {"-tp", "--tp"}};
+    const auto found = own.find(unknown);
+    const bool offered = found != own.end() && meaning_of(syntax, found->second);
+    return offered ? fmt::format("{} (did you mean {}?)", unknown, found->second) : unknown;
+}
+
 bool is_flag(const std::string& word) {
     return word.size() > 1 && word[0] == '-' && std::isdigit(static_cast<unsigned char>(word[1])) == 0 &&
            word[1] != '.';
@@ -141,6 +161,8 @@ private:
                                            refused_.size() == 1 ? "does" : "do"));
         }
         if (!unknown_.empty() && !skips_unknown_) {
+            // An engine's line is the engine's own, and what kvsize calls a flag is no help there.
+            for (std::string& name : unknown_) name = syntax_.others.empty() ? hint_for(syntax_, name) : name;
             problems.push_back(fmt::format(
                 "unknown flag{} {}; {}", unknown_.size() == 1 ? "" : "s", fmt::join(unknown_, ", "),
                 syntax_.others.empty() ? "--help lists them"

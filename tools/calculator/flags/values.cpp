@@ -86,7 +86,7 @@ Bytes Value::size(Gigabytes gigabytes) const {
                                   {"TiB", 1_TiB},
                                   {"kB", 1_kB},
                                   {"MB", 1_MB},
-                                  {"GB", sold ? 1_GiB : 1_GB},
+                                  {"GB", sold ? 1_GiB : 1_GB, sold ? "G" : ""},
                                   {"TB", sold ? 1_TiB : 1_TB}};
     const auto [number, unit] = quantity_of(text);
     // A small bare number is more likely a slip than a count of bytes.

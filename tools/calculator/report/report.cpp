@@ -44,6 +44,7 @@ std::string title_of(const Report& report, RemedyKind kind) {
         case RemedyKind::other_utilization: return "Another share of the card";
         case RemedyKind::other_utilization_and_context: return "Another share of the card and a shorter context";
         case RemedyKind::smaller_weights: return "Smaller weights";
+        case RemedyKind::smaller_weights_and_cache: return "Smaller weights and an 8-bit cache";
         case RemedyKind::smaller_weights_and_context: return "Smaller weights and a shorter context";
         case RemedyKind::other_offload: return "Another offload";
         case RemedyKind::other_split: return "Another split";
