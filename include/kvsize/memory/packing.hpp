@@ -10,9 +10,10 @@ inline namespace v0_2 {
 
 struct Packing {
     enum class Scope : std::uint8_t {
-        linear,      // not the embedding, head or routers
-        experts,     // routed experts only
-        everything,  // every table and linear layer whose rows the group divides
+        linear,          // not the embedding, head or routers
+        experts,         // routed experts only
+        experts_if_any,  // routed experts only or, in a model that has none, the linear layers
+        everything,      // every table and linear layer whose rows the group divides
     };
 
     const char* name = "";
@@ -50,10 +51,11 @@ struct Packing {
         return changed;
     }
 
+    // `weigh` first narrows experts_if_any to experts, for a model that has some.
     constexpr bool covers(const Tensor& tensor) const {
         if (tensor.section == Section::tower) return false;
         if (scope == Scope::experts) return is_expert_matrix(tensor.role);
-        if (scope == Scope::linear) return is_linear(tensor.role);
+        if (scope != Scope::everything) return is_linear(tensor.role);
         return has(roles::vocabulary | roles::linear | Role::router, tensor.role) &&
                (group_columns == 0 || tensor.columns % group_columns == 0);
     }
@@ -121,8 +123,13 @@ inline constexpr Packing int8_channel = Packing::of("int8", 8).with_scale_bits(3
 inline constexpr Packing mxfp8 = Packing::of("mxfp8", 8).in_groups_of(32).with_scale_bits(8);
 inline constexpr Packing mxfp4 =
     Packing::of("mxfp4", 4).in_groups_of(32).with_scale_bits(8).applied_to(Packing::Scope::experts).as_confirmed();
-// Each matrix also has a 32-bit scale for its weights, and one for its input.
-inline constexpr Packing nvfp4 = Packing::of("nvfp4", 4).in_groups_of(16).with_scale_bits(8).with_matrix_bytes(8);
+// Each matrix also has a 32-bit scale for its weights, and one for its input. Most published mixtures of experts pack
+// nothing but the routed experts.
+inline constexpr Packing nvfp4 = Packing::of("nvfp4", 4)
+                                     .in_groups_of(16)
+                                     .with_scale_bits(8)
+                                     .with_matrix_bytes(8)
+                                     .applied_to(Packing::Scope::experts_if_any);
 inline constexpr Packing bitnet = Packing::of("bitnet", 2).with_matrix_bytes(2).as_confirmed();
 inline constexpr Packing bnb8 = Packing::of("bnb8", 8).with_scale_bits(32).with_matrix_bytes(1).as_confirmed();
 // bitsandbytes also saves its code book and settings with each matrix. Nesting stores scales at 8 bits, with a

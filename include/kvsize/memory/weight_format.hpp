@@ -94,10 +94,15 @@ constexpr Result<Weights> checked_weigh(const ModelView& model, const WeightForm
         weigh_mix(*weights, model, format.mix, listed);
     } else {
         const bool packed = format.kind == WeightFormat::Kind::packed;
-        weights->estimated = packed && !format.packing.confirmed;
+        const auto has_mixture = [](const Layer& layer) { return layer.mixture.experts != 0; };
+        Packing packing = format.packing;
+        if (packing.scope == Packing::Scope::experts_if_any && model.any_layer(has_mixture)) {
+            packing.scope = Packing::Scope::experts;
+        }
+        weights->estimated = packed && !packing.confirmed;
         weigh_by_kind(*weights, model, listed, [&](const Tensor& tensor) {
-            const bool covered = packed && format.packing.covers(tensor);
-            return StoredTensor{covered ? format.packing.bytes(tensor) : plain_bytes(tensor, format.plain)};
+            const bool covered = packed && packing.covers(tensor);
+            return StoredTensor{covered ? packing.bytes(tensor) : plain_bytes(tensor, format.plain)};
         });
     }
     return weights;

@@ -67,7 +67,7 @@ Packing format_on_loading(const Value& method) {
                   {"fp8_per_block", fp8_blocks()},
                   {"fp8_per_channel", packings::fp8_channel},
                   {"mxfp8", packings::mxfp8},
-                  {"nvfp4_weight_only", packings::nvfp4},
+                  {"nvfp4_weight_only", packings::nvfp4.applied_to(Packing::Scope::linear)},
                   {"experts_int8", packings::int8_channel.applied_to(Packing::Scope::experts)},
                   {"bitsandbytes", packings::bnb4}})
         .set(method);
