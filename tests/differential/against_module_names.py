@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Holds kvsize's module paths to those of the models that transformers builds from some config.json files.
 
-For each config, a checkpoint with the model's real tensor names must be taken for the whole model. And a
-compressed-tensors config that names each linear layer of the language model must pack just those layers.
+For each config, a checkpoint with the model's real tensor names must be taken for the whole model, and be divided
+between two ranks as the config alone is. And a compressed-tensors config that names each linear layer of the language
+model must pack just those layers.
 """
 
 from __future__ import annotations
@@ -19,28 +20,28 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
+from transformers_model import build, prepare
 
 # Towers, routers and small mixing matrices, which kvsize never packs.
-LEFT_ALONE = re.compile(r"vis|audio|_tower|qformer|project(or|ions)|merge|connector|resampler|router|\.gate$"
+LEFT_ALONE = re.compile(r"vis|audio|_tower|qformer|project(or|ions)|merge|connector|resampler|router|\.gate\b"
                         r"|expert_gate$|\.wg$|altup|laurel|weights_proj|hyper_connection|compressor"
-                        r"|per_layer_model|lm_head|embed_out")
+                        r"|adapter_list|per_layer_model|lm_head|embed_out")
 
 
-def build(path: Path) -> Any:
-    config = transformers.AutoConfig.from_pretrained(path, trust_remote_code=False)
-    with torch.device("meta"):
-        return getattr(transformers, config.architectures[0])(config)
-
-
-def answer(program: Path, folder: Path) -> Any:
-    done = subprocess.run([program, folder, "--json"], capture_output=True, text=True, check=False)
+def answer(program: Path, folder: Path, *flags: str) -> Any:
+    done = subprocess.run([program, folder, "--json", *flags], capture_output=True, text=True, check=False)
     return json.loads(done.stdout or "null")
+
+
+def share_of_a_rank(program: Path, folder: Path) -> float:
+    split = answer(program, folder, "--tp", "2")
+    known = split and split["weights"]["complete"]
+    return float(split["devices"][1]["weight_bytes"] / split["weights"]["bytes"]) if known else 0.0
 
 
 def write_checkpoint(model: Any, path: Path) -> None:
     header, end = {}, 0
-    for name, tensor in model.named_parameters(remove_duplicate=False):
+    for name, tensor in model.named_parameters():
         header[name] = {"dtype": "BF16", "shape": list(tensor.shape), "data_offsets": [end, end + 2 * tensor.numel()]}
         end += 2 * tensor.numel()
     text = json.dumps(header).encode()
@@ -57,7 +58,7 @@ def faults_of(program: Path, path: Path, folder: Path) -> list[str] | None:
     if not plain or not plain["weights"]["bytes"]:
         return None
     try:
-        model = build(folder)
+        model = build(config)
     except Exception:  # each family refuses a config in its own way
         return None
 
@@ -74,7 +75,11 @@ def faults_of(program: Path, path: Path, folder: Path) -> list[str] | None:
         faults += [f"{error:,} more weights are packed than are named"] if abs(error) > 12 * len(linear) else []
 
     (folder / "config.json").write_text(json.dumps(config))
+    expected = share_of_a_rank(program, folder)
     write_checkpoint(model, folder / "model.safetensors")
+    # In a tiny model, the table of positions alone is a few hundredths.
+    if expected and abs((share := share_of_a_rank(program, folder)) - expected) > 0.03:
+        faults.append(f"a rank holds {share:.1%} of the checkpoint, and {expected:.1%} by the config")
     return faults + [note for note in answer(program, folder)["notes"] if "not the whole model" in note]
 
 
@@ -83,7 +88,7 @@ def main() -> int:
     parser.add_argument("program", type=Path)
     parser.add_argument("configs", type=Path, nargs="+")
     options = parser.parse_args()
-    transformers.logging.set_verbosity_error()
+    prepare()
     results = []
     for path in options.configs:
         with tempfile.TemporaryDirectory() as folder:

@@ -58,7 +58,21 @@ TEST_CASE("each method's layout") {
          true},
         {R"({"quant_method": "quark", "global_quant_config": {"weight": {"dtype": "fp4", "qscheme": "per_group", "group_size": 32}}})",
          elements / 32 * 17, true},
+        {R"({"quant_method": "quark", "global_quant_config": {"weight": [{"dtype": "fp8_e4m3", "qscheme": "per_tensor"},
+            {"dtype": "int4", "qscheme": "per_channel"}]}})",
+         elements / 2 + side * 5 / 2, true},
+        {R"({"quant_method": "quark", "global_quant_config": {"weight": [
+            {"dtype": "fp4", "qscheme": "per_group", "group_size": 16}, {"dtype": "fp8_e4m3", "is_scale_quant": true}]}})",
+         elements / 2 + elements / 16 + 8, true},
         {R"({"quant_method": "bitnet"})", elements / 4 + 2, false},
+        {R"({"qformat_weight": "fp8_e4m3", "qscheme_act": "TENSOR"})", elements + 6, true},
+        {R"({"quant_algo": "W4A16_AWQ", "group_size": 128})", elements / 2 + groups_of_128 * 4, true},
+        {R"({"quant_algo": "W8A8_SQ_PER_CHANNEL"})", elements + side * 4, true},
+        {R"({"quant_algo": "W4A16_MXFP4"})", elements / 32 * 17, true},
+        {R"({"quant_algo": "FP8_PB_WO", "group_size": 64})", elements + 64, true},
+        {compressed(R"({"num_bits": 8, "type": "float", "group_size": -1})"), elements + side * 2, true},
+        {compressed(R"({"num_bits": 8, "type": "float", "group_size": 32})", R"(, "format": "float-quantized")"),
+         elements / 32 * 34, true},
         {R"({"quant_method": "modelopt", "quant_algo": "NVFP4"})", elements / 2 + elements / 16 + 8, true},
         {compressed(R"({"num_bits": 8, "type": "float", "strategy": "tensor"})"), elements + 6, false},
         {compressed(R"({"num_bits": 8, "type": "int", "strategy": "channel"})"), elements + side * 2, true},
@@ -82,6 +96,46 @@ TEST_CASE("MLX packs the embedding and the head too, and takes exceptions") {
         loaded(declared(
             R"({"bits": 4, "group_size": 64, "lm_head": false, "model.layers.1.mlp.down_proj": {"bits": 8, "group_size": 64}})")) ==
         with_packed(15, four_bits) + elements / 2);
+}
+
+TEST_CASE("each of MLX's float modes has its own group size") {
+    CHECK(loaded(declared(R"({"bits": 4, "mode": "mxfp4"})")) == with_packed(16, elements / 32 * 17));
+    CHECK(loaded(declared(R"({"bits": 4, "mode": "nvfp4"})")) == with_packed(16, elements / 16 * 9));
+}
+
+TEST_CASE("an 8-bit checkpoint's routed experts can be of four bits") {
+    const std::pair<const char*, std::uint64_t> cases[] = {
+        {R"({"quant_method": "fp8", "store_dtype": "mxfp4"})", elements / 32 * 17},
+        {R"({"quant_method": "fp8", "expert_dtype": "fp4"})", elements / 32 * 17},
+        {R"({"quant_method": "fp8", "routed_experts_quant_method": "mxfp4"})", elements / 32 * 17},
+        {R"({"quant_method": "fp8", "expert_dtype": "fp8"})", elements + 6},
+        {R"({"quant_method": "mxfp8", "moe_quant_algo": "NVFP4", "group_size": 16})", elements / 16 * 9 + 8},
+        {R"({"quant_method": "w4afp8"})", elements / 2 + groups_of_128 * 2}};
+    for (const auto& c : cases) {
+        CAPTURE(std::string(c.first));
+        const ModelFile file = declared(c.first, R"(, "model_type": "mixtral", "num_local_experts": 2)");
+        const LayerWeights layer = file.weights.value_or(Weights{}).layers[0];
+        CHECK(layer.experts == Bytes{6 * c.second});
+        CHECK(value_of(layer.key_value) / elements == 2);  // two matrices, at a byte for each weight
+    }
+}
+
+TEST_CASE("FP8 packs the tables in modules_to_convert") {
+    CHECK(loaded(declared(R"({"quant_method": "fp8", "modules_to_convert": ["embed_tokens"]})")) ==
+          with_packed(15, elements + 6));
+}
+
+TEST_CASE("NVFP4 by its name packs only the routed experts of a model that has some") {
+    constexpr std::uint64_t each = elements / 16 * 9 + 8;
+    const auto named = [](const std::string& more) {
+        return must(must(parse_model(square_model(more))).weigh(packings::nvfp4));
+    };
+    const std::string mixture = R"(, "model_type": "mixtral", "num_local_experts": 2)";
+    CHECK(named("").loaded() == Bytes{with_packed(14, each)});
+    CHECK(named(mixture).layers[0].experts == Bytes{6 * each});
+    CHECK(named(mixture).layers[0].key_value == Bytes{2 * plain});
+    const ModelFile by_config = declared(R"({"quant_algo": "NVFP4"})", mixture);
+    CHECK(by_config.weights.value_or(Weights{}).layers[0].key_value == Bytes{2 * each});
 }
 
 TEST_CASE("compressed-tensors ignores whole paths and regular expressions, and not parents or leaves") {
@@ -130,8 +184,10 @@ TEST_CASE("each quantizer's way of leaving modules alone") {
                           {tiles, elements + 16, R"("model.layers.0.")", 7},
                           {tiles, elements + 16, R"("model.layers.*.mlp")", 8},
                           {tiles, elements + 16, R"("model.layers.*.mlp.gate")", 14},
-                          {modelopt, elements + 8, R"("model.layers.1*")", 7},
-                          {modelopt, elements + 8, R"("*.self_attn.[!q]_proj")", 8},
+                          {modelopt, elements + 8, R"("lm_head", "model.layers.1*")", 7},
+                          {modelopt, elements + 8, R"("model.layers.1*")", 8},
+                          {modelopt, elements + 8, R"("model.layers.lm_head")", 14},
+                          {modelopt, elements + 8, R"("lm_head", "*.self_attn.[!q]_proj")", 8},
                           {quark, elements + side * 4, R"("lm_head", "model.layers.0.mlp", "*down_proj")", 12},
                           {quark, elements + side * 4, R"("*down_proj")", 13},
                           {bnb, elements + side * 4 + 1, R"("lm_head", "model.layers.1.mlp")", 11},
@@ -152,6 +208,8 @@ TEST_CASE("GPTQ's dynamic takes the first pattern in the file that matches") {
                                second + "}}"));
     };
     CHECK(with(skip, widen) == with_packed(6, 0) + 3 * four_bits + 3 * eight_bits);
+    CHECK(loaded(declared(R"({"quant_method": "awq", "dynamic": {)" + skip + "}}")) ==
+          with_packed(6, four_bits - side * 4));
     CHECK(with(widen, skip) == with_packed(10, 0) + 3 * four_bits + 7 * eight_bits);
     CHECK(
         loaded(declared(
@@ -182,6 +240,30 @@ TEST_CASE("patterns are matched against the family's own module paths") {
     CHECK(experts_of(gemma, R"("model.layers.0.mlp*")") == 6 * (elements + 8));  // its experts are beside its MLP
     CHECK(experts_of(qwen, R"("model.layers.0.mlp*")") == 6 * plain);
     CHECK(experts_of(qwen, R"("model.layers.0.mlp.experts.1.*")") == 3 * plain + 3 * (elements + 8));
+}
+
+TEST_CASE("families with names of their own, as transformers and vLLM have them") {
+    struct Case {
+        std::string config;
+        const char* module;
+        std::uint64_t weights;
+    };
+    const std::string longcat = R"({"model_type": "longcat_flash", "num_layers": 2, "n_routed_experts": 16)";
+    const Case cases[] = {
+        {longcat, "model.layers.1.mlps.1.up_proj", std::uint64_t{6144} * 12288},
+        {longcat, "model.layers.0.self_attn.1.q_a_proj", std::uint64_t{6144} * 1536},
+        {R"({"model_type": "bailing_hybrid")", "model.layers.0.attention.f_proj", std::uint64_t{2560} * 32 * 128},
+        {R"({"model_type": "pegasus")", "model.decoder.layers.0.encoder_attn.k_proj", std::uint64_t{1024} * 1024},
+        {R"({"model_type": "baichuan", "hidden_size": 256, "intermediate_size": 256, "vocab_size": 256,
+            "num_hidden_layers": 2, "num_attention_heads": 4)",
+         "model.layers.1.self_attn.W_pack", 3 * elements}};
+    for (const Case& c : cases) {
+        CAPTURE(std::string(c.module));
+        const ModelFile one = must(parse_model(c.config + R"(, "quantization_config": {"quant_algo": "MIXED_PRECISION",
+            "quantized_layers": {")" + c.module +
+                                               R"(": {"quant_algo": "FP8"}}}})"));
+        CHECK(loaded(must(parse_model(c.config + "}"))) - loaded(one) == c.weights - 8);
+    }
 }
 
 TEST_CASE("an encoder's layers and cross-attention have paths of their own") {
@@ -229,6 +311,7 @@ TEST_CASE("what is not understood makes the weights unknown, and leaves the cach
     for (int i = 0; i < 2048; ++i) many += R"(, "re:a")";
     const std::pair<std::string, const char*> cases[] = {
         {R"({"quant_method": "aqlm"})", "'aqlm' is not one"},
+        {compressed(R"({"num_bits": 3, "type": "codebook"})"), "'codebook' is not one"},
         {R"({"quant_method": "awq", "bits": 0})", "0 for a bit count"},
         {R"({"quant_method": "gptq", "dynamic": {"-:.*": {}}})", "no module quantized"},
         {R"({"quant_method": "gptq", "dynamic": {"+:.*ffn.*": {"bits": 8}}})", "matches no module"},

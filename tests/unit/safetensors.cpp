@@ -154,6 +154,79 @@ TEST_CASE("safetensors: part of a model is not taken for the whole") {
     }
 }
 
+TEST_CASE("safetensors: a quantized layer that is partly there is not taken for the whole") {
+    const auto load = [](const char* declared_bits, int matrices_in_last_layer) {
+        Safetensors file;
+        file.tensor("model.embed_tokens.weight", "BF16", "10,256", 5120);
+        const char* const matrices[] = {"self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.o_proj",
+                                        "mlp.gate_proj",    "mlp.up_proj",      "mlp.down_proj"};
+        for (int i = 0; i < 7 + matrices_in_last_layer; ++i) {
+            const std::string module = "model.layers." + std::to_string(i / 7) + "." + matrices[i % 7];
+            file.tensor(module + ".qweight", "I32", "256,32", 32768);
+        }
+        FilesInMemory files;
+        files.contents["model.safetensors"] = file.file();
+        files.contents["config.json"] = llama_config(std::string(R"("num_hidden_layers": 2, "hidden_size": 256,
+            "intermediate_size": 256, "vocab_size": 10, "num_attention_heads": 1, "num_key_value_heads": 1,
+            "tie_word_embeddings": true, "quantization_config": {"quant_method": "awq", "bits": )") +
+                                                     declared_bits + "}");
+        return must(load_model(files));
+    };
+    CHECK(load("4", 5).weight_notes.at(0).find("lack part of layer 1") != std::string::npos);
+    CHECK(load("4", 7).weight_notes.empty());
+    // Files are believed over a config that misdescribes them.
+    CHECK(load("8", 7).weights.value_or(Weights{}).loaded() == Bytes{5120 + 14 * 32768});
+}
+
+TEST_CASE("safetensors: each of LongCat's blocks is two layers") {
+    Safetensors file;
+    file.tensor("model.embed_tokens.weight", "BF16", "10,8", 160).tensor("lm_head.weight", "BF16", "10,8", 160);
+    file.tensor("model.layers.0.mlp.experts.0.up_proj.weight", "BF16", "24,8", 384);
+    for (const std::string half : {"0", "1"}) {
+        file.tensor("model.layers.0.self_attn." + half + ".o_proj.weight", "BF16", "64,8", 1024);
+        file.tensor("model.layers.0.mlps." + half + ".up_proj.weight", "BF16", "24,8", 384);
+    }
+    FilesInMemory files;
+    files.contents["model.safetensors"] = file.file();
+    files.contents["config.json"] =
+        R"({"model_type": "longcat_flash", "num_layers": 1, "hidden_size": 8, "vocab_size": 10,
+        "num_attention_heads": 1, "q_lora_rank": 8, "kv_lora_rank": 8, "qk_nope_head_dim": 8, "qk_rope_head_dim": 2,
+        "v_head_dim": 8, "ffn_hidden_size": 8, "expert_ffn_hidden_size": 8, "n_routed_experts": 1, "moe_topk": 1,
+        "zero_expert_num": 0})";
+    const Weights weights = must(load_model(files)).weights.value_or(Weights{});
+    CHECK(weights.layers[0].total() == Bytes{384 + 1024 + 384});
+    CHECK(weights.layers[1].total() == Bytes{1024 + 384});
+}
+
+TEST_CASE("safetensors: an encoder that is deeper than its decoder is loaded whole") {
+    FilesInMemory files;
+    files.contents["config.json"] = R"({"model_type": "whisper", "d_model": 8, "encoder_layers": 2, "decoder_layers": 1,
+        "encoder_attention_heads": 1, "decoder_attention_heads": 1, "encoder_ffn_dim": 8, "decoder_ffn_dim": 8,
+        "vocab_size": 10})";
+    files.contents["model.safetensors"] = file_of({{"model.decoder.embed_tokens", "10,8", 160},
+                                                   {"model.decoder.layers.0.self_attn.q_proj", "80,8", 1280},
+                                                   {"model.decoder.layers.0.fc1", "16,8", 256},
+                                                   {"model.encoder.layers.0.fc1", "16,8", 256},
+                                                   {"model.encoder.layers.1.fc1", "16,8", 256}});
+    const Weights weights = must(load_model(files)).weights.value_or(Weights{});
+    CHECK(weights.towers == Bytes{512});
+    CHECK(weights.unused == Bytes{0});
+}
+
+TEST_CASE("safetensors: ranks divide the modules that vLLM's models divide") {
+    const std::pair<const char*, Role> cases[] = {
+        {"model.layers.0.self_attn.W_pack.weight", Role::qkv},
+        {"transformer.h.0.mlp.c_fc_0.weight", Role::mlp_gate},
+        {"bert.encoder.layer.0.attention.self.key.weight", Role::key},
+        {"layers.0.attn.wq_b.weight", Role::query_up},
+        {"layers.0.attn.wo_a.weight", Role::attention_output},
+        {"layers.0.attn.compressor.wkv.weight", Role::mixing},
+        {"model.layers.3.moe.up_proj.weight", Role::expert_up},
+        {"model.layers.3.block_sparse_moe.input_linear.weight", Role::expert_up},
+        {"model.layers.3.block_sparse_moe.shared_experts.up_proj.weight", Role::mlp_up}};
+    for (const auto& [name, role] : cases) CHECK(detail::identify_checkpoint_tensor(name).role == role);
+}
+
 TEST_CASE("safetensors: tensors of unknown names are not called missing") {
     FilesInMemory files;
     files.contents = {{"config.json", tiny_config()},

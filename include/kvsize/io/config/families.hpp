@@ -85,6 +85,12 @@ inline const Family* find_family(std::string_view model_type) {
     return model_type.empty() ? nullptr : makers::find(&makers::Maker::families, model_type, &Family::other_name);
 }
 
+// Two where a checkpoint's "layers.N" is a block that holds a pair of the model's layers.
+inline std::uint32_t layers_in_block(std::string_view model_type) {
+    const Family* family = find_family(model_type);
+    return family != nullptr ? family->layers.per_block : 1;
+}
+
 inline const Wrapper* find_wrapper(std::string_view model_type) {
     return makers::find(&makers::Maker::wrappers, model_type);
 }

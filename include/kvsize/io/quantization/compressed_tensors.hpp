@@ -17,10 +17,14 @@ inline Packing compressed_tensors_packing(const Json& weights, std::string_view 
     if (weights.is_null()) return {};
     const std::uint32_t bits = out.bits(member(weights, "num_bits"), 8);
     const std::uint32_t group = out.group(member(weights, "group_size"), 0);
-    const std::string_view strategy = text_of(member(weights, "strategy"));
+    const std::string_view named = text_of(member(weights, "strategy"));
+    const std::string_view strategy = named.empty() && member(weights, "group_size") == -1 ? "channel" : named;
     const std::uint32_t scale = text_of(member(weights, "scale_dtype")) == "torch.float32" ? 32 : 16;
-    const bool is_float = text_of(member(weights, "type")) == "float";
-    if (is_float && (bits != 8 || group == 16 || group == 32)) return out.microscaled(bits, group);
+    const std::string type = lower_case(text_of(member(weights, "type")));
+    if (!is_one_of(type, "", "int", "float")) return out.unknown("compressed-tensors number type", type);
+    const bool is_float = type == "float";
+    const bool has_byte_scales = group == 32 && format != "float-quantized";
+    if (is_float && (bits != 8 || has_byte_scales)) return out.microscaled(bits, group);
     if (is_float && strategy == "block") {
         return out.fp8_tiles(member(weights, "block_structure")).with_scale_bits(scale).as_confirmed(false);
     }
@@ -51,7 +55,7 @@ inline void read_compressed_tensors(const Json& config, Quantization& out) {
     const std::string_view sparse = text_of(member(member(config, "sparsity_config"), "format"));
     if (!sparse.empty() && sparse != "dense") out.give_up("sparse storage is not supported");
     const std::string_view format = text_of(member(config, "format"));
-    if (is_one_of(format, "marlin-24", "lut-b")) out.unknown("compressed-tensors format", format);
+    if (format == "marlin-24") out.unknown("compressed-tensors format", format);
 
     struct Target {
         Packing packing;
@@ -86,10 +90,10 @@ inline void read_compressed_tensors(const Json& config, Quantization& out) {
     if (const auto linear = targets.find({false, "Linear"}); linear != targets.end()) {
         out.base = linear->second.packing;
         // Other writers of this format, which have no such list, leave the head alone.
-        if (config.contains("ignore")) out.pack_head_too();
+        if (config.contains("ignore")) out.pack(Role::head, out.base);
     }
     if (const auto embedding = targets.find({false, "Embedding"}); embedding != targets.end()) {
-        out.add(Match::prefix, "", embedding->second.packing).reach = Role::embedding | Role::lookup;
+        out.pack(Role::embedding | Role::lookup, embedding->second.packing);
     }
 }
 

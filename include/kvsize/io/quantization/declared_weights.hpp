@@ -37,6 +37,7 @@ inline std::string method_of(const Json& config, bool is_side_file = false) {
     if (starts_with(named, "modelopt")) return "modelopt";
     if (!named.empty()) return named;
     if (config.contains("quant_algo") || config.contains("kv_cache_quant_algo")) return "modelopt";
+    if (text_of(member(config, "qformat_weight")) == "fp8_e4m3") return "fp8";  // Mistral's params.json
     if (config.contains("config_groups")) return "compressed-tensors";
     if (member(config, "load_in_8bit") == true || member(config, "load_in_4bit") == true) return "bitsandbytes";
     if (config.contains("w_bit") || config.contains("zero_point")) return "awq";
@@ -69,7 +70,7 @@ inline Quantization read_quantization(const std::string& method, const Json& con
         read_gptq(config, out);
     } else if (is_one_of(method, "auto-round", "auto_round", "intel/auto-round")) {
         read_auto_round(config, out);
-    } else if (method == "compressed-tensors") {
+    } else if (is_one_of(method, "compressed-tensors", "compressed_tensors")) {
         read_compressed_tensors(config, out);
     } else if (method == "modelopt") {
         read_modelopt(config, out);
@@ -82,6 +83,9 @@ inline Quantization read_quantization(const std::string& method, const Json& con
     } else if (is_one_of(method, "fbgemm_fp8", "mxfp4", "mxfp8")) {
         out.base = method == "mxfp4" ? packings::mxfp4 : method == "mxfp8" ? packings::mxfp8 : packings::fp8_channel;
         read_unconverted_modules(config, out);
+        read_narrower_experts(config, root, out);
+    } else if (method == "w4afp8") {
+        read_w4afp8(config, out);
     } else if (method == "bitnet") {
         read_bitnet(config, out);
     } else if (method == "bitsandbytes") {

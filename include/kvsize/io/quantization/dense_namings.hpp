@@ -21,11 +21,16 @@ inline void qwen(ModuleNames& names) {
 }
 
 inline void exaone(ModuleNames& names) {
-    gpt2(names);
-    names.name_attention("attn.attention", "qkv_proj", "out_proj");
-    names.name(Role::mlp_gate, {"c_fc_0"});
-    names.name(Role::mlp_up, {"c_fc_1"});
+    names.layers = {"transformer.h", "model.layers"};
+    names.embedding = {"transformer.wte", "model.embed_tokens"};
+    names.attention = {"attn.attention", "self_attn"};
+    names.name(Role::attention_output, {"out_proj", "o_proj"});
+    names.name(Role::mlp_gate, {"c_fc_0", "gate_proj"});
+    names.name(Role::mlp_up, {"c_fc_1", "up_proj"});
+    names.name(Role::mlp_down, {"c_proj", "down_proj"});
 }
+
+inline void baichuan(ModuleNames& names) { names.name(Role::qkv, {"W_pack"}); }
 
 inline void gptj(ModuleNames& names) {
     gpt2(names);

@@ -11,6 +11,21 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
+// GPTQModel's `dynamic`: expressions that leave modules alone ("-:") or give them other bits and groups ("+:").
+inline void add_dynamic_rules(const Json& config, const Packing& usual, Quantization& out) {
+    for (const auto& [pattern, settings] : members_in_order(config, "dynamic")) {
+        const std::uint32_t bits = out.bits(member(*settings, "bits"), usual.bits);
+        Packing packing = usual.in_groups_of(out.group(member(*settings, "group_size"), usual.group_columns));
+        packing.bits = bits;
+        packing.group_bits = 16 + bits;  // a scale and a zero point
+        const bool excludes = starts_with(pattern, "-:");
+        Rule& rule = out.add(Match::regex_at_start, pattern.substr(excludes || starts_with(pattern, "+:") ? 2 : 0),
+                             excludes ? Packing{} : packing);
+        if (member(config, "lm_head") != true) rule.reach = roles::linear;
+    }
+    if (member(config, "lm_head") == true) out.pack(Role::head, usual);
+}
+
 inline void read_awq(const Json& config, Quantization& out) {
     const std::uint32_t bits = out.bits(member(config, config.contains("w_bit") ? "w_bit" : "bits"));
     const std::uint32_t group =
@@ -21,7 +36,7 @@ inline void read_awq(const Json& config, Quantization& out) {
         // A router's name is not taken for gate_proj: engines fuse that with up_proj, and cannot load half of the pair.
         out.add(ends_with(part, "gate") ? Match::suffix : Match::substring, part, {});
     }
-    if (member(config, "lm_head") == true) out.pack_head_too();
+    add_dynamic_rules(config, out.base, out);
 }
 
 inline void read_gptq(const Json& config, Quantization& out) {
@@ -30,20 +45,7 @@ inline void read_gptq(const Json& config, Quantization& out) {
     const bool confirmed = is_one_of(layout, "", "gptq", "gptq_v2") && !config.contains("model_file_base_name");
     const Packing packing =
         gptq(out.bits(member(config, "bits")), out.group(member(config, "group_size"), 128)).as_confirmed(confirmed);
-    const bool packs_head = member(config, "lm_head") == true;
-
-    for (const auto& [pattern, settings] : members_in_order(config, "dynamic")) {
-        if (starts_with(pattern, "-:")) {
-            out.add(Match::regex_at_start, pattern.substr(2), {});
-            continue;
-        }
-        const Packing other = gptq(out.bits(member(*settings, "bits"), packing.bits),
-                                   out.group(member(*settings, "group_size"), packing.group_columns));
-        Rule& rule = out.add(Match::regex_at_start, pattern.substr(starts_with(pattern, "+:") ? 2 : 0),
-                             other.as_confirmed(confirmed));
-        if (!packs_head) rule.reach = roles::linear;
-    }
-    if (packs_head) out.add(Match::prefix, "", packing).reach = Role::head;
+    add_dynamic_rules(config, packing, out);
     const Json& only = member(config, "modules_in_block_to_quantize");
     for (const std::string_view part : out.texts(only)) out.add(Match::substring, part, packing).list = &only;
     if (only.empty()) out.base = packing;

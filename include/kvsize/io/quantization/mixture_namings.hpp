@@ -62,6 +62,11 @@ inline void lfm2(ModuleNames& names) {
     names.name(Role::attention_output, {"out_proj"});
 }
 
+inline void lfm3(ModuleNames& names) {
+    lfm2(names);
+    names.name(Role::attention_output, {"o_proj"});
+}
+
 inline void internlm2(ModuleNames& names) {
     numbered_feed_forward(names);
     names.embedding = {"model.tok_embeddings"};
@@ -119,6 +124,7 @@ inline void qwen3_5(ModuleNames& names) {
     names.name(Role::state_gate, {"in_proj_z", "in_proj_qkvz"});
     names.leaves[Role::state_step] = {{"in_proj_b", "in_proj_ba"}, {"in_proj_a", "in_proj_ba"}};
     names.name(Role::indexer, {"indexer.index_qk_proj"});
+    names.name(Role::lookup, {"ple.ple_embedding.ngram_embedding"});
     names.leaves[Role::projection] = {{"ple.key_proj"}, {"ple.value_proj"}};
 }
 
@@ -168,7 +174,33 @@ inline void glm5_next(ModuleNames& names) {
 
 inline void bailing(ModuleNames& names) {
     names.embedding = {"model.word_embeddings", "model.embed_tokens"};
-    names.name_attention("attention", "query_key_value", "dense");
+    names.attention = names.recurrent = {"attention", "self_attn"};
+    names.name_fused_or_apart("query_key_value");
+    names.name(Role::attention_output, {"dense", "o_proj"});
+    names.leaves[Role::state_gate] = {{"f_proj", "forget_gate.f_proj"}, {"g_proj"}};
+    names.name(Role::state_step, {"b_proj"});
+    names.name(Role::state_output, {"o_proj"});
+}
+
+inline void mimo_v2(ModuleNames& names) { names.name_fused_or_apart("qkv_proj"); }
+
+inline void minicpm5(ModuleNames& names) { names.name(Role::query, {"q_proj", "q_gate_proj"}); }
+
+inline void longcat(ModuleNames& names) {
+    names.mlp = {"mlps"};
+    names.name(Role::router, {"mlp.router.classifier"});
+}
+
+inline void muse_spark(ModuleNames& names) {
+    names.leaves[Role::projection] = {{"mlp.pre_expert_proj"}, {"mlp.post_expert_proj"}};
+}
+
+inline void olmo_hybrid(ModuleNames& names) {
+    names.recurrent = {"linear_attn"};
+    names.name(Role::state_qkv, {"q_proj", "k_proj", "v_proj"});
+    names.name(Role::state_gate, {"g_proj"});
+    names.leaves[Role::state_step] = {{"b_proj"}, {"a_proj"}};
+    names.name(Role::state_output, {"o_proj"});
 }
 
 inline void step3p5(ModuleNames& names) {

@@ -11,9 +11,12 @@ namespace detail {
 
 inline Packing mlx_packing(const Json& settings, Quantization& out) {
     const std::string_view mode = text_of(member(settings, "mode"));
-    const Packing packing = mlx(out.bits(member(settings, "bits")), out.group(member(settings, "group_size"), 64));
-    if (is_one_of(mode, "mxfp4", "mxfp8", "nvfp4")) return packing.with_scale_bits(8).as_confirmed(false);
-    return is_one_of(mode, "", "affine") ? packing : out.unknown("MLX mode", mode);
+    if (is_one_of(mode, "", "affine")) {
+        return mlx(out.bits(member(settings, "bits")), out.group(member(settings, "group_size"), 64));
+    }
+    if (!is_one_of(mode, "mxfp4", "mxfp8", "nvfp4")) return out.unknown("MLX mode", mode);
+    // Each of these modes has one width and one group size.
+    return mlx(mode == "mxfp8" ? 8 : 4, mode == "nvfp4" ? 16 : 32).with_scale_bits(8).as_confirmed(false);
 }
 
 // Any other key is a module's path, with its own settings or with false.

@@ -1,6 +1,7 @@
 // NVIDIA's ModelOpt, in config.json or in hf_quant_config.json.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -10,18 +11,24 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
+// Scales are of 32 bits, except in the microscaled formats.
 inline Packing modelopt_packing(const Json& settings, Quantization& out) {
     const std::string algorithm = lower_case(text_of(member(settings, "quant_algo")));
-    const Json& group = member(settings, "group_size");
-    const Packing fp8_per_tensor = packings::fp8_tensor.with_matrix_bytes(8).as_confirmed(false);  // two 32-bit scales
+    const auto group = [&](std::uint32_t usual) { return out.group(member(settings, "group_size"), usual); };
     if (is_one_of(algorithm, "nvfp4", "w4a16_nvfp4", "nvfp4_awq", "w4a8_nvfp4_fp8")) {
-        return packings::nvfp4.in_groups_of(out.group(group, 16));
+        return out.microscaled(4, 16).in_groups_of(group(16));
     }
-    if (is_one_of(algorithm, "fp8", "w8a16_fp8")) return fp8_per_tensor;
-    if (algorithm == "fp8_per_channel_per_token") return packings::fp8_channel;
-    if (is_one_of(algorithm, "fp8_pb_wo", "fp8_block_scales")) return fp8_blocks().as_confirmed(false);
+    if (is_one_of(algorithm, "mxfp4", "w4a16_mxfp4", "w4a8_mxfp4_fp8")) return out.microscaled(4, 32);
     if (algorithm == "mxfp8") return packings::mxfp8;
-    if (is_one_of(algorithm, "mxfp4", "w4a8_mxfp4_fp8")) return out.microscaled(4, 32);
+    if (is_one_of(algorithm, "fp8", "w8a16_fp8")) return packings::fp8_tensor.with_matrix_bytes(8).as_confirmed(false);
+    if (algorithm == "fp8_per_channel_per_token") return packings::fp8_channel;
+    if (algorithm == "fp8_pb_wo") return fp8_blocks(group(128), group(128)).as_confirmed(false);
+    if (algorithm == "fp8_block_scales") return fp8_blocks().as_confirmed(false);
+    if (is_one_of(algorithm, "w8a16", "w8a8_sq_per_channel")) return packings::int8_channel;
+    if (algorithm == "int8_pb_wo") return packings::int8_channel.in_groups_of(group(128));
+    if (is_one_of(algorithm, "w4a16_awq", "w4a8_awq")) {
+        return Packing::of("modelopt-awq", 4).in_groups_of(group(128)).with_scale_bits(32);
+    }
     return out.unknown("ModelOpt algorithm", text_of(member(settings, "quant_algo")));
 }
 
@@ -59,11 +66,15 @@ inline void read_modelopt(const Json& config, Quantization& out) {
     for (const char* key : {"ignore", "exclude_modules"}) {
         for (const std::string_view glob : out.texts(member(config, key))) out.add_glob(glob, {}, Match::components);
     }
+    // The list has every linear layer that was left alone. Early exports have none, or misspell the head's path.
+    const auto is_head = [](const Rule& rule) { return ends_with(rule.written, "lm_head"); };
+    const bool packs_head = !out.rules.empty() && std::none_of(out.rules.begin(), out.rules.end(), is_head);
     const Json& algorithm = member(config, "quant_algo");
     if (algorithm.is_null() && !config.contains("config_groups")) {
         out.stored_unpacked = config.contains("kv_cache_quant_algo") || config.contains("kv_cache_scheme");
     } else if (!algorithm.is_null() && lower_case(text_of(algorithm)) != "mixed_precision") {
         out.base = modelopt_packing(config, out);
+        if (packs_head) out.pack(Role::head, out.base);
     } else if (member(config, "quantized_layers").is_object()) {
         add_quantized_layers(member(config, "quantized_layers"), out);
     } else {

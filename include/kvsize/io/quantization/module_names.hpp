@@ -66,6 +66,14 @@ struct ModuleNames {
         name(Role::attention_output, {output});
     }
 
+    // For attention that some checkpoints save as one matrix, and others as three.
+    void name_fused_or_apart(std::string_view fused) {
+        name(Role::qkv, {fused, "q_proj", "k_proj", "v_proj"});
+        name(Role::query, {"q_proj", fused});
+        name(Role::key, {"k_proj", fused});
+        name(Role::value, {"v_proj", fused});
+    }
+
     // For layers with cross-attention after their self-attention. Each module is given as its whole path in the layer.
     void name_both(Role role, std::string_view self, std::string_view cross) {
         attention = {""};

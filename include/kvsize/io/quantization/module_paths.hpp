@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "kvsize/io/config/families.hpp"
 #include "kvsize/io/quantization/family_namings.hpp"
 #include "kvsize/io/text.hpp"
 #include "kvsize/model/model.hpp"
@@ -24,7 +25,10 @@ class ModulePathWriter {
 public:
     // `patterns` is the text of the config's patterns. Another spelling is only used if it occurs there.
     ModulePathWriter(const ModelView& model, bool wrapped, std::string_view patterns)
-        : names_(module_names_of(model.family)), depth_(model.depth()), patterns_(patterns) {
+        : names_(module_names_of(model.family)),
+          depth_(model.depth()),
+          per_block_(layers_in_block(model.family)),
+          patterns_(patterns) {
         patterns_.erase(std::remove(patterns_.begin(), patterns_.end(), '\\'), patterns_.end());
         wrapped_ = wrapped || mentions("language_model");
         layers_ = from_root(names_.layers);
@@ -43,16 +47,19 @@ public:
     // the layer's.
     ModulePaths paths(const Tensor& tensor, std::uint64_t index) const {
         if (tensor.role == Role::embedding) return from_root(names_.embedding);
-        if (tensor.role == Role::lookup) return from_root(names_.lookup);
+        if (tensor.role == Role::lookup && tensor.layer == no_layer) return from_root(names_.lookup);
         if (tensor.role == Role::head) return from_root(names_.head);
         const auto modules = names_.leaves.find(tensor.role);
         if (modules == names_.leaves.end()) return {};
         const Spellings& leaves = modules->second[static_cast<std::size_t>(
             tensor.section == Section::encoder ? 0 : index % modules->second.size())];
+        // Where several layers share a number, their attentions and MLPs have numbers of their own.
+        const bool is_numbered = per_block_ > 1 && has(roles::attention | roles::mlp, tensor.role);
+        const std::string dot = is_numbered ? "." + std::to_string(tensor.layer % per_block_) + "." : ".";
         ModulePaths paths;
         for (const std::string& layer : layer_paths(tensor, index)) {
             for (const std::string_view block : block_of(tensor.role)) {
-                const std::string parent = layer + std::string(block) + (block.empty() ? "" : ".");
+                const std::string parent = layer + std::string(block) + (block.empty() ? "" : dot);
                 for (const std::string_view leaf : leaves) {
                     // Experts are numbered modules, or else one stacked tensor.
                     if (is_expert_matrix(tensor.role) && leaf != "gate_up_proj" && ends_with(block, "experts")) {
@@ -143,7 +150,7 @@ private:
         if (tensor.layer >= depth_ && drafts_are_apart_) {
             return {"mtp.layers." + std::to_string(tensor.layer - depth_) + "."};
         }
-        return numbered(layers_, tensor.layer);
+        return numbered(layers_, tensor.layer / per_block_);
     }
 
     static ModulePaths numbered(ModulePaths paths, std::uint64_t layer) {
@@ -161,6 +168,7 @@ private:
 
     ModuleNames names_;
     std::uint32_t depth_;
+    std::uint32_t per_block_;
     std::string patterns_;
     bool wrapped_ = false;
     bool drafts_are_apart_ = false;

@@ -11,14 +11,7 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
-inline Packing quark_packing(const Json& settings, Quantization& out) {
-    const Json& weight = member(settings, "weight");
-    if (weight.is_null()) return {};
-    if (weight.is_array()) {  // quantized in stages
-        const bool is_nvfp4 =
-            !weight.empty() && text_of(member(weight[0], "dtype")) == "fp4" && member(weight[0], "group_size") == 16;
-        return is_nvfp4 ? packings::nvfp4 : out.unknown("Quark scheme", "in several stages");
-    }
+inline Packing quark_stage_packing(const Json& weight, Quantization& out) {
     const std::string_view type = text_of(member(weight, "dtype"));
     const std::string_view scheme = text_of(member(weight, "qscheme"));
     const std::uint32_t group = scheme == "per_group" ? out.group(member(weight, "group_size"), 0) : 0;
@@ -34,6 +27,17 @@ inline Packing quark_packing(const Json& settings, Quantization& out) {
     if (!is_one_of(type, "int8", "uint8")) return out.unknown("Quark data type", type);
     return scheme == "per_tensor" ? packings::int8_channel.with_scale_bits(0).with_matrix_bytes(6)
                                   : packings::int8_channel.in_groups_of(group);
+}
+
+// In a list of stages, each quantizes either the weights again or the scales, and the last of the first kind is stored.
+inline Packing quark_packing(const Json& settings, Quantization& out) {
+    const Json& weight = member(settings, "weight");
+    if (weight.is_object()) return quark_stage_packing(weight, out);
+    Packing stored;
+    for (const Json& stage : weight) {
+        if (member(stage, "is_scale_quant") != true) stored = quark_stage_packing(stage, out);
+    }
+    return stored;
 }
 
 inline void read_quark(const Json& config, Quantization& out) {
@@ -57,7 +61,7 @@ inline void read_quark(const Json& config, Quantization& out) {
         }
     }
     out.base = quark_packing(member(config, "global_quant_config"), out);
-    if (config.contains("exclude")) out.pack_head_too();
+    if (config.contains("exclude")) out.pack(Role::head, out.base);
 }
 
 }  // namespace detail

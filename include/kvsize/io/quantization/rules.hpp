@@ -38,11 +38,11 @@ struct Rule {
 };
 
 struct Quantization {
-    Packing base;            // of what it covers and no rule picks
-    std::deque<Rule> rules;  // the first that picks a module decides
-    bool stored_unpacked = false;
-    bool spares_towers = false;  // whether or not a rule says so
-    std::string obstacle;        // why the weights cannot be known
+    Packing base;                  // for the modules that it covers and that no rule picks
+    std::deque<Rule> rules;        // the first that picks a module decides
+    bool stored_unpacked = false;  // the config describes a quantization that the files do not hold
+    bool spares_towers = false;    // whether or not a rule says so
+    std::string obstacle;          // why the weights cannot be known
 
     void give_up(const std::string& why) {
         if (obstacle.empty()) obstacle = why;
@@ -85,8 +85,8 @@ struct Quantization {
         return rule;
     }
 
-    // For a quantizer to which the head is a linear layer like the others.
-    void pack_head_too() { add(Match::prefix, "", base).reach = Role::head; }
+    // Packs whatever has one of these roles, unless an earlier rule picks it.
+    void pack(RoleSet which, const Packing& packing) { add(Match::prefix, "", packing).reach = which; }
 
     // The texts in a list of patterns, which can be null, one text, or nested.
     std::vector<std::string_view> texts(const Json& list) {
@@ -120,7 +120,7 @@ struct Quantization {
 
     // Floats in groups that share an 8-bit scale.
     Packing microscaled(std::uint32_t width, std::uint32_t size) {
-        if (width == 4 && size == 16) return packings::nvfp4;
+        if (width == 4 && size == 16) return packings::nvfp4.applied_to(Packing::Scope::linear);
         if (width == 4 && size == 32) return packings::mxfp4.applied_to(Packing::Scope::linear).as_confirmed(false);
         if (width == 6 && size == 32) return Packing::of("mxfp6", 6).in_groups_of(32).with_scale_bits(8);
         if (width == 8 && size == 32) return packings::mxfp8;

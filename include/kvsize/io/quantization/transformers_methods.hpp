@@ -1,9 +1,10 @@
-// The methods whose lists of modules transformers itself defines: FP8, MXFP4, BitNet and bitsandbytes.
+// The methods that list their unquantized modules as transformers does: FP8 and its relatives, BitNet and bitsandbytes.
 #pragma once
 
 #include <string>
 #include <string_view>
 
+#include "kvsize/io/config/levels.hpp"
 #include "kvsize/io/quantization/modelopt.hpp"
 
 namespace kvsize {
@@ -31,19 +32,40 @@ inline void read_unconverted_modules(const Json& config, Quantization& out) {
     for (const char* key : {"modules_to_not_convert", "ignored_layers"}) leave_unconverted(member(config, key), out);
 }
 
-// `root` is the whole config.json.
+// An 8-bit checkpoint can have routed experts of 4 bits, and each publisher has its own key for that. `root` is the
+// whole config.json.
+inline void read_narrower_experts(const Json& config, const Json& root, Quantization& out) {
+    for (const Json* named :
+         {&member(config, "moe_quant_algo"), &member(config, "routed_experts_quant_method"),
+          &member(config, "store_dtype"), &member(config, "expert_dtype"), &either_level(root, "expert_dtype")}) {
+        const std::string type = lower_case(text_of(*named));
+        if (type == "nvfp4") out.pack(roles::experts, out.microscaled(4, 16));
+        if (is_one_of(type, "fp4", "mxfp4")) out.pack(roles::experts, out.microscaled(4, 32));
+    }
+}
+
 inline void read_fp8(const Json& config, const Json& root, Quantization& out) {
     const Json& size = member(config, "weight_block_size");
     out.base = size.is_null() ? packings::fp8_tensor.as_confirmed(false) : out.fp8_tiles(size);
     // Some checkpoints store these scales in one byte, and some in four.
     if (config.contains("scale_fmt")) out.base.confirmed = false;
     read_unconverted_modules(config, out);
-    // ModelOpt can requantize part of such a checkpoint, and `ignore` then lists what it left in FP8.
-    if (!config.contains("quantized_layers")) leave_unconverted(member(config, "ignore"), out);
-    add_quantized_layers(member(config, "quantized_layers"), out);
-    if (text_of(member(root, "expert_dtype")) == "fp4") {
-        out.add(Match::prefix, "", packings::mxfp4.as_confirmed(false)).reach = roles::experts;
+    for (const std::string_view table : out.texts(member(config, "modules_to_convert"))) {
+        out.add(Match::suffix, table, packings::fp8_tensor.as_confirmed(false)).reach = Role::embedding | Role::lookup;
     }
+    // ModelOpt can requantize part of such a checkpoint, and `ignore` then lists what it left in FP8.
+    const bool requantized = config.contains("quantized_layers") || config.contains("moe_quant_algo");
+    if (!requantized) leave_unconverted(member(config, "ignore"), out);
+    add_quantized_layers(member(config, "quantized_layers"), out);
+    read_narrower_experts(config, root, out);
+}
+
+// Routed experts are 4-bit integers, whose scales engines hold at 16 bits. The rest is FP8 in tiles.
+inline void read_w4afp8(const Json& config, Quantization& out) {
+    out.base = fp8_blocks().as_confirmed(false);
+    read_unconverted_modules(config, out);
+    const std::uint32_t group = out.group(member(config, "group_size"), 128);
+    out.pack(roles::experts, Packing::of("w4afp8", 4).in_groups_of(group).with_scale_bits(16));
 }
 
 inline void read_bitnet(const Json& config, Quantization& out) {
@@ -61,7 +83,7 @@ inline void read_bitsandbytes(const Json& config, Quantization& out) {
     // A list replaces the default one, which holds the head.
     const Json& skipped = member(config, "llm_int8_skip_modules");
     leave_unconverted(skipped, out);
-    if (!skipped.is_null()) out.pack_head_too();
+    if (!skipped.is_null()) out.pack(Role::head, out.base);
 }
 
 }  // namespace detail

@@ -28,8 +28,9 @@ inline bool names_a_tower(std::string_view pattern) {
 
 // Modules that quantizers list, and that the tensor list has no path for or leaves out.
 inline bool names_a_minor_module(std::string_view pattern) {
-    return names_any(pattern, {"norm", "conv1d", "weights_proj", "per_layer_model_projection", "altup", "laurel", "hc_",
-                               "hyper_connection", "compressor", "mtp", "nextn", "pooler", "classifier", "lm_head"});
+    return names_any(
+        pattern, {"norm", "conv1d", "weights_proj", "per_layer_model_projection", "altup", "laurel", "hc_",
+                  "hyper_connection", "compressor", "adapter_list", "mtp", "nextn", "pooler", "classifier", "lm_head"});
 }
 
 class Weigher {

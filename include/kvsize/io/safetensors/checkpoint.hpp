@@ -146,6 +146,7 @@ private:
             if (batch.error) return *batch.error;
             totals.merge(batch.totals);
         }
+        totals.arrange_for(described_.model);
         return totals;
     }
 

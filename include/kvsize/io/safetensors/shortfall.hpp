@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +12,9 @@
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
+
+// Checkpoints differ from the architecture's list in small tensors, so a tenth may be absent.
+constexpr bool is_well_short(std::uint64_t held, std::uint64_t needed) { return held < needed / 10 * 9; }
 
 // Numbers of weights in one layer, or outside the layers.
 struct PartCounts {
@@ -34,14 +39,32 @@ private:
     }
 };
 
+// Packed integers hide how many weights they hold, so quantized layers are compared in bytes. A config can misdescribe
+// its packing, so a layer must also be lighter than another that is declared alike.
+inline std::optional<std::uint32_t> first_light_layer(const CheckpointTotals& totals, const Weights& declared) {
+    std::vector<Bytes> held(declared.depth);
+    for (const auto& [place, sum] : totals.text) {
+        if (place.first < declared.depth) held[place.first] += sum.bytes;
+    }
+    std::map<Bytes, Bytes> heaviest;  // by declared size
+    for (std::uint32_t i = 0; i < declared.depth; ++i) {
+        Bytes& most = heaviest[declared.layers[i].total()];
+        most = greater(most, held[i]);
+    }
+    for (std::uint32_t i = 0; i < declared.depth; ++i) {
+        const Bytes size = declared.layers[i].total();
+        if (is_well_short(value_of(held[i]), value_of(lesser(size, heaviest[size])))) return i;
+    }
+    return std::nullopt;
+}
+
 // Names the first part of the model that the tensors lack, such as "the MLP of layer 3"; empty if they lack nothing.
 inline std::string shortfall(const CheckpointTotals& totals, const ModelFile& file) {
     const ModelView model = file.model;
     const std::uint32_t depth = model.depth();
     if (depth == 0) return {};
-    const auto row = [depth](std::uint32_t layer) {
-        return lesser(layer, depth);
-    };  // the last row is outside the layers
+    // The last row is for what is outside the layers.
+    const auto row = [depth](std::uint32_t layer) { return lesser(layer, depth); };
 
     // What integers can hold at most. A model that is mostly of four bits can have parts of two.
     const std::uint64_t weights_in_byte = file.packing.bits >= 4 ? 4 : 8;
@@ -69,9 +92,11 @@ inline std::string shortfall(const CheckpointTotals& totals, const ModelFile& fi
             return (model.layer(i).attention ? "the attention of " : "the mixer of ") + layer;
         }
         if (lacks(&PartCounts::feed_forward)) return "the MLP of " + layer;
-        if (saturating_add(held[i].all, unplaced) < needed[i].all / 10 * 9) return "part of " + layer;
+        if (is_well_short(saturating_add(held[i].all, unplaced), needed[i].all)) return "part of " + layer;
     }
     if (model.has(Trait::cache_only)) return {};
+    const auto light = file.quantized && file.weights ? first_light_layer(totals, *file.weights) : std::nullopt;
+    if (light) return "part of layer " + std::to_string(*light);
     // A tied table can be saved under either name.
     const std::uint64_t embedding =
         model.has(Trait::tied_embeddings) ? greater(ends.embedding, ends.head) : ends.embedding;

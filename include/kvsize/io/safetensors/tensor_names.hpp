@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include "kvsize/io/text.hpp"
 #include "kvsize/model/dimensions.hpp"
@@ -29,26 +30,34 @@ inline Role role_of_module(std::string_view leaf) {
         {"embed_tokens", Role::embedding}, {"embeddings", Role::embedding}, {"word_embeddings", Role::embedding},
         {"wte", Role::embedding}, {"embed_in", Role::embedding}, {"tok_embeddings", Role::embedding}, {"embed", Role::embedding},
         {"lm_head", Role::head}, {"embed_out", Role::head}, {"output_layer", Role::head}, {"head", Role::head}, {"output", Role::head},
-        {"embed_tokens_per_layer", Role::lookup}, {"ngram_embedding", Role::lookup},
+        {"embed_tokens_per_layer", Role::lookup}, {"ngram_embedding", Role::lookup}, {"shared", Role::embedding},
 
         {"q_proj", Role::query}, {"wq", Role::query}, {"k_proj", Role::key}, {"wk", Role::key},
         {"v_proj", Role::value}, {"wv", Role::value}, {"g_proj", Role::attention_gate},
         {"qkv_proj", Role::qkv}, {"query_key_value", Role::qkv}, {"c_attn", Role::qkv}, {"Wqkv", Role::qkv}, {"wqkv", Role::qkv},
+        {"W_pack", Role::qkv}, {"q_gate_proj", Role::query},
+        {"query", Role::query}, {"key", Role::key}, {"value", Role::value}, {"Wo", Role::attention_output},
+        {"SelfAttention", Role::attention_output}, {"EncDecAttention", Role::attention_output},
         {"o_proj", Role::attention_output}, {"out_proj", Role::attention_output},
         {"dense", Role::attention_output}, {"wo", Role::attention_output},
-        {"q_a_proj", Role::query_down}, {"q_b_proj", Role::query_up},
+        {"q_a_proj", Role::query_down}, {"q_b_proj", Role::query_up}, {"wq_a", Role::query_down}, {"wq_b", Role::query_up},
+        {"wkv", Role::latent_down}, {"kv_proj", Role::latent_down}, {"compressor", Role::mixing},
+        {"wo_a", Role::attention_output}, {"wo_b", Role::attention_output},
+        {"o_a_proj", Role::attention_output}, {"o_b_proj", Role::attention_output},
         {"kv_a_proj_with_mqa", Role::latent_down}, {"kv_b_proj", Role::latent_up}, {"indexer", Role::indexer},
 
         {"in_proj", Role::state_input}, {"in_proj_qkv", Role::state_qkv}, {"in_proj_qkvz", Role::state_qkv},
         {"in_proj_z", Role::state_gate}, {"output_gate", Role::state_gate},
         {"in_proj_a", Role::state_step}, {"in_proj_b", Role::state_step}, {"in_proj_ba", Role::state_step},
-        {"x_proj", Role::state_step}, {"dt_proj", Role::state_step},
+        {"x_proj", Role::state_step}, {"dt_proj", Role::state_step}, {"f_proj", Role::state_gate},
+        {"a_proj", Role::state_step}, {"b_proj", Role::state_step}, {"f_b_proj", Role::state_step}, {"g_b_proj", Role::state_step},
 
-        {"gate_proj", Role::mlp_gate}, {"w1", Role::mlp_gate},
+        {"gate_proj", Role::mlp_gate}, {"w1", Role::mlp_gate}, {"c_fc_0", Role::mlp_gate}, {"c_fc_1", Role::mlp_up},
         {"up_proj", Role::mlp_up}, {"gate_up_proj", Role::mlp_up}, {"w3", Role::mlp_up}, {"fc1", Role::mlp_up}, {"c_fc", Role::mlp_up},
         {"fc_in", Role::mlp_up}, {"dense_h_to_4h", Role::mlp_up}, {"input_linear", Role::mlp_up},
         {"down_proj", Role::mlp_down}, {"w2", Role::mlp_down}, {"fc2", Role::mlp_down}, {"c_proj", Role::mlp_down},
         {"fc_out", Role::mlp_down}, {"dense_4h_to_h", Role::mlp_down}, {"output_linear", Role::mlp_down},
+        {"intermediate", Role::mlp_up}, {"Wi", Role::mlp_up}, {"DenseReluDense", Role::mlp_up},
         {"fc1_latent_proj", Role::projection}, {"fc2_latent_proj", Role::projection},
         {"gate", Role::router}, {"router", Role::router}};
     // clang-format on
@@ -64,19 +73,28 @@ inline Tensor identify_checkpoint_tensor(std::string_view name) {
     for (const std::string_view buffer : {".attn.bias", ".attention.bias", ".masked_bias", ".inv_freq"}) {
         if (ends_with(name, buffer)) tensor.section = Section::unused;
     }
+    std::string_view component;
+    bool in_encoder = false;
     while (!name.empty() && tensor.section == Section::text) {
-        const std::string_view component = take_word(name, '.');
-        if (tensor.layer == no_layer && is_one_of(component, "layers", "h", "blocks")) {
+        const std::string_view parent = std::exchange(component, take_word(name, '.'));
+        if (tensor.layer == no_layer && is_one_of(component, "layers", "h", "blocks", "layer", "block")) {
             tensor.layer =
                 field(lesser<std::uint64_t>(whole_number(take_word(name, '.')).value_or(no_layer), no_layer));
         } else if (is_one_of(component, "experts", "switch_mlp")) {
             tensor.role = Role::expert_up;
             break;
+        } else if (tensor.layer == no_layer && component == "encoder") {
+            in_encoder = true;
         } else if (!is_one_of(component, "model", "mlp")) {
             if (tensor.layer == no_layer) tensor.section = section_of(component);
             if (tensor.role == Role::vector) tensor.role = role_of_module(component);
+            // Step and Granite stack their experts directly in the mixture's block.
+            if (has(roles::mlp, tensor.role) && is_one_of(parent, "moe", "block_sparse_moe")) {
+                tensor.role = Role::expert_up;
+            }
         }
     }
+    if (in_encoder && tensor.section == Section::text) tensor.section = Section::encoder;
     return tensor;
 }
 

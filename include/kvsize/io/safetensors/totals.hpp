@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "kvsize/io/config/families.hpp"
 #include "kvsize/io/model_file.hpp"
 #include "kvsize/io/safetensors/tensor_names.hpp"
 #include "kvsize/size_text.hpp"
@@ -35,6 +36,14 @@ struct TensorSum {
         return sum;
     }
 
+    TensorSum share(std::uint32_t parts, std::uint32_t index) const {
+        const auto part = [&](std::uint64_t whole) { return whole / parts + (index < whole % parts ? 1U : 0U); };
+        TensorSum sum = *this;
+        for (Bytes* size : {&sum.bytes, &sum.float32, &sum.packed, &sum.integers}) *size = Bytes{part(value_of(*size))};
+        sum.numbers = part(numbers);
+        return sum;
+    }
+
     void add(const TensorSum& other) {
         bytes += other.bytes;
         float32 += other.float32;
@@ -48,6 +57,7 @@ struct CheckpointTotals {
     using Place = std::pair<std::uint32_t, Role>;  // a layer or no_layer, and a role
 
     std::map<Place, TensorSum> text;
+    std::map<Place, TensorSum> encoder;  // until `arrange_for` says whether that is the text's layers or a tower
     TensorSum tower;
     TensorSum unused;
     TensorSum all;
@@ -56,8 +66,8 @@ struct CheckpointTotals {
 
     void add(const Tensor& tensor, const TensorSum& sum) {
         const std::uint32_t layer = tensor.layer == no_layer ? no_layer : lesser(tensor.layer, max_layers);
-        if (tensor.section == Section::text) {
-            text[{layer, tensor.role}].add(sum);
+        if (tensor.section == Section::text || tensor.section == Section::encoder) {
+            (tensor.section == Section::text ? text : encoder)[{layer, tensor.role}].add(sum);
         } else {
             (tensor.section == Section::tower ? tower : unused).add(sum);
         }
@@ -66,11 +76,29 @@ struct CheckpointTotals {
 
     void merge(const CheckpointTotals& other) {
         for (const auto& [place, sum] : other.text) text[place].add(sum);
+        for (const auto& [place, sum] : other.encoder) encoder[place].add(sum);
         tower.add(other.tower);
         unused.add(other.unused);
         all.add(other.all);
         adapters += other.adapters;
         lacks_data = lacks_data || other.lacks_data;
+    }
+
+    // Settles the places that a tensor's name alone does not.
+    void arrange_for(const ModelView& model) {
+        for (const auto& [place, sum] : std::exchange(encoder, {})) {
+            (model.tower.encodes_source ? tower : text[place]).add(sum);
+        }
+        // In a block of several layers, the first has the experts, and the rest is shared out.
+        const std::uint32_t layers = layers_in_block(model.family);
+        if (layers == 1) return;
+        for (const auto& [place, sum] : std::exchange(text, {})) {
+            const auto [block, role] = place;
+            const std::uint32_t parts = block == no_layer || is_routed(role) || role == Role::router ? 1 : layers;
+            for (std::uint32_t i = 0; i < parts; ++i) {
+                text[{block == no_layer ? no_layer : block * layers + i, role}] = sum.share(parts, i);
+            }
+        }
     }
 
     // A few integer buffers do not make a checkpoint quantized.
@@ -88,6 +116,7 @@ inline void count_stored_weights(const CheckpointTotals& totals, const ModelView
         weights.unused += dropped;
     };
     count({Role::vector, Section::tower}, totals.tower);
+    for (const auto& entry : totals.encoder) count({Role::vector, Section::tower}, entry.second);
     count({Role::vector, Section::unused}, totals.unused);
     const bool tied = model.has(Trait::tied_embeddings) && totals.text.count({no_layer, Role::embedding}) != 0;
     for (const auto& [place, sum] : totals.text) {
