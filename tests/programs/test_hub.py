@@ -42,6 +42,7 @@ class Names(HubCase):
         self.write("served/ownerless/config.json", LLAMA)
         page = self.hub.front.url + "/some/model"
         for model, layers in [("some/model@v2", 16), ("some/model --revision v2", 16), ("ownerless", 32),
+                              ("hf://models/some/model@v2", 16), ("'hf://some/model@v2/small one/config.json'", 8),
                               (page, 32), (page + "/tree/v2", 16), (page + "/tree/v2/small%20one", 8),
                               (page + "/blob/v2/small%20one/config.json", 8),
                               (page + "/resolve/main/model-00002-of-00002.safetensors?download=true", 32)]:
@@ -67,6 +68,13 @@ class Names(HubCase):
         self.refused("some/other", "HF_HUB_OFFLINE")
         self.refused(self.hub.storage.url + "/some/model/config.json", "HF_HUB_OFFLINE")
         self.assertEqual(self.hub.requests, [])
+
+    def test_the_hub_is_asked_for_a_model_whose_download_was_interrupted(self):
+        snapshot = self.folder / "hub/models--some--model/snapshots/aa"
+        write_checkpoint(snapshot)
+        (snapshot / "model-00002-of-00002.safetensors").unlink()
+        self.assertEqual(self.weights("some/model"), 2 * PARAMETERS)
+        self.refused("HF_HUB_OFFLINE=1 some/model", "this shard is missing")
 
     @unittest.skipUnless(shutil.which("ldd"), "needs the GNU loader")
     def test_a_local_answer_does_not_load_libcurl(self):
@@ -136,15 +144,19 @@ class Token(HubCase):
     def test_where_the_token_comes_from(self):
         self.write("served/some/model/PRIVATE", "")
         self.write("elsewhere/token", TOKEN + "\r\n")
+        self.write("elsewhere/stored_tokens", f"[oauth-home]\nhf_token = other\n\n[oauth-work]\nhf_token = {TOKEN}\n")
         for line in (f"HF_TOKEN={TOKEN} some/model", f"HUGGING_FACE_HUB_TOKEN={TOKEN} some/model",
                      "HF_HOME=~/elsewhere some/model",
                      "HF_TOKEN_PATH=elsewhere/token some/model",
+                     "HF_HOME=elsewhere HF_PROFILE=work HF_TOKEN=other some/model",
+                     f"HF_HUB_DISABLE_IMPLICIT_TOKEN=1 vllm serve some/model --hf-token={TOKEN} --gpu 16GB",
                      f"vllm serve some/model --hf-token {TOKEN} --gpu 16GB"):
             with self.subTest(line):
                 done = self.kvsize(line + " --json", status=None)
                 self.assertEqual(done.stderr, "")
                 self.assertNotIn(TOKEN, done.stdout)
-        self.refused("HF_HOME=elsewhere HF_HUB_DISABLE_IMPLICIT_TOKEN=1 some/model", "if it is private")
+        for withheld in "HF_HUB_DISABLE_IMPLICIT_TOKEN=1", "HF_PROFILE=absent":
+            self.refused(f"HF_HOME=elsewhere {withheld} some/model", "if it is private, set HF_TOKEN")
 
     def test_the_token_reaches_the_hub_alone(self):
         self.environment["HF_TOKEN"] = TOKEN
@@ -171,7 +183,7 @@ class Token(HubCase):
 
 class Faults(HubCase):
     def test_passing_faults_are_retried_as_the_hub_asks(self):
-        self.fail_first(Reply(503), Reply(0))
+        self.fail_first(Reply(503), Reply(0), Reply(408))
         self.assertEqual(self.weights("some/model"), 2 * PARAMETERS)
         for header in {"Retry-After": "1"}, {"RateLimit": '"api";r=0;t=1'}:
             self.fail_first(Reply(429, header))

@@ -412,11 +412,14 @@ TEST_CASE("the Hugging Face cache: ids with no owner, revisions, and snapshots w
     CHECK(find_in_hub_cache("gpt2", "", cache.path()) == older);
 }
 
-TEST_CASE("a leading ~ in a variable is the home folder") {
-    const std::map<std::string, std::string> set = {
-        {"HOME", "/home/me"}, {"HF_HOME", "~/models"}, {"HF_HUB_CACHE", ""}};
+TEST_CASE("a leading ~ and other variables are expanded in a variable, as huggingface_hub does") {
+    std::map<std::string, std::string> set = {{"HOME", "/home/me"}, {"HF_HOME", "~/models"}, {"HF_HUB_CACHE", ""}};
     const auto variables = [&](const std::string& name) {
         return set.count(name) != 0 ? std::optional(set.at(name)) : std::nullopt;
     };
     CHECK(hub_cache_folder(variables) == "/home/me/models/hub");
+    for (const char* written : {"$HOME/models/$UNSET", "${HOME}/models/$UNSET"}) {
+        set["HF_HOME"] = written;
+        CHECK(hub_cache_folder(variables) == "/home/me/models/$UNSET/hub");
+    }
 }

@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 add_library(kvsize_calculator_library STATIC)
 kvsize_compile_together(kvsize_calculator_library base
   calculator.cpp machine.cpp output_file.cpp source.cpp text.cpp this_machine.cpp
-  hub/address.cpp hub/find.cpp hub/local_stores.cpp hub/quantizations.cpp)
+  hub/address.cpp hub/find.cpp hub/local_stores.cpp hub/ollama.cpp hub/quantizations.cpp)
 kvsize_compile_together(kvsize_calculator_library commands
   commands/compare.cpp commands/compare_engines.cpp commands/emit.cpp commands/list.cpp commands/shortlist.cpp)
 kvsize_compile_together(kvsize_calculator_library engines engines/command.cpp engines/generic.cpp engines/transformers.cpp)

@@ -62,8 +62,10 @@ Reply dispatch(const Words& words, Host host) {
     // The engines' flags for a token bind no setting, so that no advice repeats them.
     for (auto word = first; word != words.end(); ++word) {
         const bool has_value = word + 1 != words.end() && !starts_with(word[1], "-");
-        if ((*word == "-hft" || *word == "--hf-token") && has_value) assigned["HF_TOKEN"] = word[1];
-        if (starts_with(*word, "--hf-token=")) assigned["HF_TOKEN"] = word->substr(word->find('=') + 1);
+        const bool joined = starts_with(*word, "--hf-token=");
+        if (!joined && !((*word == "-hft" || *word == "--hf-token") && has_value)) continue;
+        assigned["HF_TOKEN"] = joined ? word->substr(word->find('=') + 1) : word[1];
+        assigned["HF_PROFILE"] = assigned["HF_HUB_DISABLE_IMPLICIT_TOKEN"] = "";  // a flag's token is not implicit
     }
     host.variable = [&assigned, inherited = host.variable](const std::string& name) {
         return assigned.count(name) != 0 ? assigned.at(name) : inherited(name);

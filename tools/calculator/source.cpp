@@ -4,7 +4,6 @@
 #include <kvsize/names.hpp>
 
 #include "hub/find.hpp"
-#include "hub/local_stores.hpp"
 #include "hub/shelf.hpp"
 
 namespace calculator {
@@ -80,9 +79,7 @@ Source find_model(const std::string& model, const Inputs& inputs, const LoadOpti
         if (!options.as_family.empty()) throw InputError("--as applies to a config.json, not to a catalogue name");
         return from_catalog(model, *entry);
     }
-    if (const std::optional<fs::path> blob = find_in_ollama(model, host)) {
-        return {model, checked_value(load_model(*blob, options))};
-    }
+    if (std::optional<Source> pulled = find_in_ollama(wanted, host)) return *std::move(pulled);
     if (address && host.connect && may_be_on_hub(wanted)) {
         try {
             return find_on_network(wanted, host);

@@ -28,13 +28,24 @@ inline std::filesystem::path home_folder(const Variables& variables = process_va
     return home.empty() ? variables("USERPROFILE").value_or("") : home;
 }
 
-// The path in an environment variable, or `otherwise` if it is unset or empty. A leading ~ is the home folder, since
-// quotes, .env files and service definitions leave it unexpanded.
+// The path in an environment variable, or `otherwise` if it is unset or empty. Quotes, .env files and service
+// definitions leave a leading ~ and a folder named $NAME or ${NAME} unexpanded, so those are expanded here.
 inline std::filesystem::path path_in_variable(const char* name, const std::filesystem::path& otherwise = {},
                                               const Variables& variables = process_variable) {
-    const std::filesystem::path path = variables(name).value_or("");
-    if (path.empty()) return otherwise;
-    return *path.begin() == "~" ? (home_folder(variables) / path.lexically_relative("~")).lexically_normal() : path;
+    const std::filesystem::path written = variables(name).value_or("");
+    std::filesystem::path path;
+    for (const std::filesystem::path& part : written) {
+        const std::string text = part.string();
+        if (path.empty() && text == "~") {
+            path = home_folder(variables);
+        } else if (detail::starts_with(text, "$")) {
+            const bool braced = detail::starts_with(text, "${") && text.back() == '}';
+            path /= variables(braced ? text.substr(2, text.size() - 3) : text.substr(1)).value_or(text);
+        } else {
+            path /= part;
+        }
+    }
+    return written.empty() ? otherwise : path;
 }
 
 // Where huggingface_hub keeps its token and its caches.

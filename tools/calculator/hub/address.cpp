@@ -22,6 +22,16 @@ std::string take_after(std::string& text, char mark) {
     return rest;
 }
 
+// huggingface_hub's URIs are hf://[models/]OWNER/NAME[@REVISION][/FILE], and a revision can be refs/pr/1.
+void take_uri_file(Address& address) {
+    std::vector<std::string> parts = split(address.repository, '/');
+    if (parts.size() > 2 && parts[0] == "models") parts.erase(parts.begin());
+    const std::ptrdiff_t length = parts.size() > 3 && ends_with(parts[1], "@refs") ? 4 : 2;
+    const auto file = parts.begin() + std::min(length, parts.end() - parts.begin());
+    address.repository = fmt::to_string(fmt::join(parts.begin(), file, "/"));
+    address.file = fmt::to_string(fmt::join(file, parts.end(), "/"));
+}
+
 }  // namespace
 
 std::optional<Address> Address::parse(const std::string& text) {
@@ -35,6 +45,7 @@ std::optional<Address> Address::parse(const std::string& text) {
         if (starts_with(text, host)) address.repository.erase(0, host.size());
     }
     address.tag = take_after(address.repository, ':');
+    if (starts_with(text, "hf://")) take_uri_file(address);
     address.revision = take_after(address.repository, '@');
     if (address.tag == "latest") address.tag.clear();
     const std::vector<std::string> parts = split(address.repository, '/');

@@ -1,9 +1,11 @@
 #include "hub/find.hpp"
 
 #include <algorithm>
+#include <kvsize/io/shards.hpp>
 #include <kvsize/launch/llama_cpp_companions.hpp>
 
 #include "hub/local_stores.hpp"
+#include "hub/ollama.hpp"
 #include "hub/shelf.hpp"
 #include "hub/variables.hpp"
 
@@ -35,6 +37,17 @@ Source open_gguf(const Wanted& wanted, const Shelf& shelf, const std::string& fi
     return source;
 }
 
+// An interrupted download leaves only some of the shards that `file` is one of, and the hub has the rest.
+bool is_partly_downloaded(const std::vector<Files::Entry>& entries, const std::string& file, const Host& host) {
+    const auto shard = kvsize::detail::parse_shard_name(file);
+    if (!shard || is_offline(host)) return false;
+    const auto is_in_series = [&](const Files::Entry& entry) {
+        const auto other = kvsize::detail::parse_shard_name(entry.name);
+        return other && other->with_number(shard->number) == file;
+    };
+    return static_cast<std::uint64_t>(std::count_if(entries.begin(), entries.end(), is_in_series)) < shard->count;
+}
+
 std::optional<Source> find_local_gguf(const Wanted& wanted, const std::string& tag, const Host& host) {
     for (const LocalCopy& copy : local_copies(wanted.address, host)) {
         const Shelf shelf = local_shelf(wanted, copy.folder);
@@ -46,7 +59,8 @@ std::optional<Source> find_local_gguf(const Wanted& wanted, const std::string& t
             model.name.erase(0, copy.prefix.size());
             models.push_back(model);
         }
-        if (const std::optional<GgufModel> chosen = choose_gguf(models, tag)) {
+        const std::optional<GgufModel> chosen = choose_gguf(models, tag);
+        if (chosen && !is_partly_downloaded(checked_value(shelf.files->list()), prefix + chosen->name, host)) {
             return open_gguf(wanted, shelf, prefix + chosen->name, prefix);
         }
     }
@@ -87,12 +101,33 @@ std::optional<Source> find_on_this_machine(const Wanted& wanted, bool in_catalog
         if (!copy.prefix.empty()) continue;
         const Shelf shelf = local_shelf(wanted, copy.folder);
         const std::vector<Files::Entry> entries = checked_value(shelf.files->list());
+        const auto is_shard = [](const Files::Entry& entry) { return starts_with(entry.name, "model-0"); };
+        const auto shard = std::find_if(entries.begin(), entries.end(), is_shard);
+        if (shard != entries.end() && is_partly_downloaded(entries, shard->name, host)) continue;
         const bool has_weights = has_safetensors(entries) || !checked_value(gguf_models(*shelf.files)).empty();
         if (has_config(entries) || (has_weights && !in_catalog && copy.folder == snapshot)) {
             return open_whole(wanted, shelf, wanted.argument);
         }
     }
     return std::nullopt;
+}
+
+std::optional<Source> find_in_ollama(const Wanted& wanted, const Host& host) {
+    const Shelf shelf{wanted.argument, ollama_files(wanted.argument, host), wanted.options};
+    if (!shelf.files) return std::nullopt;
+    Source source{wanted.argument, shelf.load("")};
+    const std::string name = choose_projector(checked_value(shelf.files->list()), "");
+    if (name.empty() || !source.file.weights || !wanted.inputs.finds_projector) return source;
+    // llama.cpp places a projector by rules of its own. To any other engine it is a part of the model.
+    const llama_cpp::Projector projector = checked_value(llama_cpp::load_projector(*shelf.files, name));
+    if (wanted.options.prefer_gguf) {
+        source.projector = projector;
+    } else {
+        source.file.weights->towers += projector.weights;
+        source.file.stored = source.file.weights->stored();
+    }
+    source.file.weight_notes.emplace_back("The weights include the multimodal projector that Ollama loads with them.");
+    return source;
 }
 
 Source find_on_network(const Wanted& wanted, const Host& host) {

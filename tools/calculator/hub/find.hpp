@@ -24,6 +24,8 @@ struct Wanted {
 // It touches no network. A repository that is in the catalogue is only taken from a cache that has its config.json.
 std::optional<Source> find_on_this_machine(const Wanted& wanted, bool in_catalog, const Host& host);
 
+std::optional<Source> find_in_ollama(const Wanted& wanted, const Host& host);
+
 Source find_on_network(const Wanted& wanted, const Host& host);
 
 }  // namespace calculator

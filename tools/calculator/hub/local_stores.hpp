@@ -23,13 +23,10 @@ std::optional<std::filesystem::path> cached_snapshot(const Address& address, con
 // That, and then every other place where a GGUF of the repository can be.
 std::vector<LocalCopy> local_copies(const Address& address, const Host& host);
 
-// The GGUF of [HOST/][NAMESPACE/]NAME[:TAG].
-std::optional<std::filesystem::path> find_in_ollama(const std::string& name, const Host& host);
-
 struct LocalModel {
     std::string name;            // as its store calls it; not yet safe to show
     std::string store;           // "Hugging Face", "llama.cpp", "LM Studio" or "Ollama"
-    std::filesystem::path path;  // for open_model, which may still refuse it
+    std::filesystem::path path;  // or Ollama's name; for open_model, which may still refuse it
 };
 
 // Every model whose weights are in one of the stores. No file of weights is opened.

@@ -5,6 +5,7 @@
 #include "hub/file_start.hpp"
 #include "hub/network.hpp"
 #include "hub/saved.hpp"
+#include "hub/small_files.hpp"
 #include "hub/variables.hpp"
 
 namespace calculator {
@@ -19,10 +20,6 @@ constexpr std::size_t most_pages = 100;  // the hub lists 1,000 files on each
 
 bool is_commit(const std::string& text) {
     return text.size() == 40 && text.find_first_not_of("0123456789abcdef") == std::string::npos;
-}
-
-std::string text_in(const json& object, const char* key) {
-    return object.contains(key) && object[key].is_string() ? object[key].get<std::string>() : "";
 }
 
 std::string escaped_path(const std::string& path) {

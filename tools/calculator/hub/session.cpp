@@ -19,12 +19,27 @@ constexpr int most_redirects = 10;
 constexpr int most_attempts = 5;
 constexpr std::chrono::seconds longest_wait = 60s;
 
+// The file has a section for each login, with a line `hf_token = ...`.
+std::string token_of_profile(const std::string& profile, const std::filesystem::path& stored_tokens) {
+    std::ifstream file(stored_tokens);
+    std::string section;
+    for (std::string line; std::getline(file, line);) {
+        if (starts_with(line, "[")) section = line.substr(1, line.rfind(']') - 1);
+        if (section == "oauth-" + profile && starts_with(line, "hf_token")) return line.substr(line.find('=') + 1);
+    }
+    return {};
+}
+
 std::string find_token(const Host& host) {
     std::string token = first_variable(host, {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"});
     const std::filesystem::path file =
         kvsize::path_in_variable("HF_TOKEN_PATH", kvsize::hub_home_folder(host.variable) / "token", host.variable);
     std::error_code ignored;
     if (token.empty() && std::filesystem::is_regular_file(file, ignored)) std::ifstream(file) >> token;
+    // A profile's token replaces every other, even if it has none.
+    if (const std::string profile = first_variable(host, {"HF_PROFILE"}); !profile.empty()) {
+        token = token_of_profile(profile, file.parent_path() / "stored_tokens");
+    }
     // A line break would start another header.
     token.erase(std::remove_if(token.begin(), token.end(), [](char c) { return c <= ' ' || c > '~'; }), token.end());
     return is_switched_on(host, {"HF_HUB_DISABLE_IMPLICIT_TOKEN"}) ? "" : token;
@@ -129,7 +144,8 @@ kvsize::Loaded<HttpResponse> Session::get_with_retries(const HttpRequest& reques
             return fail(fmt::format("cannot reach {} ({}); check the network and any proxy, or give a local file",
                                     server, response.message));
         }
-        if (!interrupted && response.status != 429 && response.status < 500) return response;
+        const bool may_pass = interrupted || response.status == 408 || response.status == 429 || response.status >= 500;
+        if (!may_pass) return response;
         const std::uint64_t asked = seconds_asked_for(response);
         if (attempt == most_attempts || asked > static_cast<std::uint64_t>(longest_wait.count())) {
             return fail(fmt::format("{} {} (HTTP {}); try again {}", server,
