@@ -67,8 +67,7 @@ struct Generic {
         Parallelism& split = deployment.split;
         return {"kvsize MODEL",
                 "How much memory a language model's cache and weights take, and what fits. MODEL is a catalogue name "
-                "or hub "
-                "id, a config.json, a model folder, a GGUF or safetensors file, or - for standard input.",
+                "or hub id, a config.json, a model folder, a GGUF or safetensors file, or - for standard input.",
                 {{{"--context"},
                   "tokens in each sequence (8k is 8192); default: as trained",
                   bind::count(settings.context)},
@@ -168,7 +167,7 @@ struct Generic {
                 "This holds the model on the GPUs alone. `kvsize llama.cpp` puts part of it in RAM.");
         }
         if (!workload.uniform()) {
-            report.notes.emplace_back("A mix of lengths has no one limit on sequences or on context.");
+            report.notes.emplace_back("With several lengths, there is no one limit on sequences or on context.");
         }
         const Parallelism fewest = checked_value(generic::fewest_gpus(subject, answer.settings));
         report.figures.push_back({"min_gpus_split", "", {}});

@@ -16,7 +16,7 @@ std::vector<std::string> model_notes(const Report& report) {
                         grouped(report.context), grouped(file.model.context)));
     }
     if (weights.known && !weights.complete) {
-        notes.emplace_back("The weights are the language model only: a vision or audio tower is not counted.");
+        notes.emplace_back("The weights are the language model only: an image or audio encoder is not counted.");
     }
     if (weights.known && weights.estimated) {
         notes.emplace_back(
@@ -24,7 +24,7 @@ std::vector<std::string> model_notes(const Report& report) {
             "figure.");
     }
     if (file.model.has(Trait::unmodelled_tower) && weights.known && weights.complete) {
-        notes.emplace_back("The total of parameters is not known: a tower is counted in bytes only.");
+        notes.emplace_back("The total of parameters is not known: an encoder is counted in bytes only.");
     }
     if (!weights.known && report.verdict == Verdict::none && !report.hardware.empty()) {
         notes.emplace_back("There is no verdict without the weights; --weights FORMAT assumes some.");
