@@ -1,17 +1,14 @@
-// libFuzzer's target for the reader that KVSIZE_READER names. Every model that is accepted goes on through every
-// engine.
-#include <cstdlib>
+// libFuzzer's target for the library's readers. Every model that is accepted goes on through every engine.
 #include <kvsize/io.hpp>
 #include <kvsize/io/emit.hpp>
 #include <kvsize/kvsize.hpp>
 
+#include "fuzzing.hpp"
+
 using namespace kvsize;
+using fuzzing::require;
 
 namespace {
-
-void require(bool condition) {
-    if (!condition) std::abort();
-}
 
 void run_planner(const Model& model, const Weights& weights) {
     if (const auto layout = cache_layout(model)) {
@@ -68,19 +65,35 @@ Loaded<ModelFile> safetensors(ByteSource& source) {
     return file;
 }
 
-Loaded<ModelFile> read(ByteSource& source) {
-    static const char* const variable = std::getenv("KVSIZE_READER");
-    const std::string_view reader = variable != nullptr ? variable : "config";
-    if (reader == "safetensors") return safetensors(source);
-    return reader == "gguf_file" ? read_gguf(source) : read_config(source);
+// The first byte chooses the tool whose config names modules by the rest.
+Loaded<ModelFile> module_pattern(const std::string& bytes) {
+    using nlohmann::json;
+    const std::string pattern = bytes.substr(bytes.empty() ? 0 : 1);
+    const json four_bits = {{"num_bits", 4}, {"group_size", 16}};
+    const json tools[] = {{{"quant_method", "compressed-tensors"},
+                           {"config_groups", {{"g", {{"targets", {pattern}}, {"weights", four_bits}}}}}},
+                          {{"quant_method", "fp8"}, {"modules_to_not_convert", {pattern}}},
+                          {{"quant_method", "gptq"}, {"bits", 4}, {"dynamic", {{pattern, {{"bits", 8}}}}}},
+                          {{"quant_method", "auto-round"}, {"bits", 4}, {"extra_config", {{pattern, {{"bits", 8}}}}}},
+                          {{"quant_algo", "NVFP4"}, {"exclude_modules", {pattern}}}};
+    const json& tool = tools[static_cast<unsigned char>(bytes[0]) % std::size(tools)];
+    const json config = {
+        {"model_type", "qwen3_next"}, {"num_hidden_layers", 4}, {"num_experts", 16}, {"quantization_config", tool}};
+    return parse_model(config.dump(-1, ' ', false, json::error_handler_t::replace));
+}
+
+Loaded<ModelFile> read(const std::string& bytes) {
+    const std::string_view kind = fuzzing::kind_of_input();
+    if (kind == "module_pattern") return module_pattern(bytes);
+    ByteSource source{std::string_view(bytes)};
+    if (kind == "safetensors") return safetensors(source);
+    return kind == "gguf_file" ? read_gguf(source) : read_config(source);
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {  // NOLINT: libFuzzer's name
-    const std::string bytes(data, data + size);
-    ByteSource source{std::string_view(bytes)};
-    const Loaded<ModelFile> file = read(source);
+    const Loaded<ModelFile> file = read(std::string(data, data + size));
     if (!file) {
         require(!printable(file.error().message).empty());
         return 0;

@@ -3,9 +3,33 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "scripted_hub.hpp"
 #include "support/files.hpp"
 
 using namespace support;
+
+namespace {
+
+// A repository of these files, whose listing has a second page and whose first file is behind a redirect.
+std::string hub_replies(const std::vector<std::pair<std::string, std::string>>& files) {
+    std::string replies;
+    const auto reply = [&](const std::string& head, const std::string& body) {
+        replies += head + "\n\n" + body + fuzzing::reply_separator;
+    };
+    nlohmann::json listing = nlohmann::json::array();
+    for (const auto& [name, bytes] : files)
+        listing.push_back({{"type", "file"}, {"path", name}, {"size", bytes.size()}});
+    reply("/revision/\n200", nlohmann::json{{"id", "owner/model"}, {"sha", std::string(40, 'a')}}.dump());
+    reply("cursor\n200", listing.dump());
+    reply("/tree/\n200\nlink:<http://hub.invalid/cursor>; rel=\"next\"", R"([{"type": "directory", "path": "a"}])");
+    reply("store.invalid\n206\ncontent-range:bytes 0-9/" + std::to_string(files[0].second.size()), files[0].second);
+    reply(files[0].first + "\n302\nlocation:http://store.invalid/blob", "");
+    for (const auto& [name, bytes] : files) reply(name + "\n200", bytes);
+    reply("/\n401\nx-error-code:GatedRepo\nratelimit:r=0;t=5", "");
+    return replies;
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
     if (argc != 2) return 2;
@@ -40,6 +64,19 @@ int main(int argc, char** argv) {
         write("launch_line", line + "\n--json");
     }
 
+    for (const char* pattern : {"re:.*layers\\.[0-2]\\.mlp\\.(gate|up)_proj$", "-:.*(?!self_attn).\\d+.*",
+                                "model.layers.[01].*", "*.mlp.experts.?.down_proj", "Linear"}) {
+        for (const char tool : {'0', '1', '2', '3', '4'}) write("module_pattern", tool + std::string(pattern));
+    }
+    for (const char* pattern : {"exps=CPU", R"(blk\.([0-9]|1[0-5])\.ffn_(up|down)_exps.*=CUDA1,^output\.=CPU)"}) {
+        write("tensor_pattern", pattern);
+    }
+    write("ollama_manifest", R"({"schemaVersion": 2, "layers": [
+        {"mediaType": "application/vnd.ollama.image.projector", "digest": "sha256:bb", "size": 1},
+        {"mediaType": "application/vnd.ollama.image.model", "digest": "sha256:aa", "size": 1}]})");
+    write("hub_replies", hub_replies({{"config.json", llama_config()}}));
+    write("hub_replies", hub_replies({{"m-Q4_K_M.gguf", small_gguf().header()}, {"m-Q8_0.gguf", "GGUF"}}));
+
     write("gguf_file", small_gguf().header());
     for (const char* architecture :
          {"gemma3", "gemma4", "llama4", "deepseek2", "glm4moe", "qwen35moe", "mamba", "falcon-h1", "lfm2"}) {
@@ -62,4 +99,6 @@ int main(int argc, char** argv) {
     write("safetensors", shard.tensor("model.layers.0.mlp.experts.0.up_proj.weight", "U8", "4", 4)
                              .tensor("lm_head.weight", "F4", "2", 1)
                              .header());
+    write("hub_replies", hub_replies({{"model-00001-of-00002.safetensors", shard.header()},
+                                      {"model-00002-of-00002.safetensors", shard.header()}}));
 }
