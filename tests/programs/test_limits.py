@@ -30,6 +30,17 @@ class Limits(Case):
             for source in "input", "- < input":
                 self.assertIn(words, self.capped(source, status=2).stderr)
 
+    def test_a_safetensors_header_near_the_limit(self):
+        def write(notes):
+            tensor = {"dtype": "F16", "shape": [4], "data_offsets": [0, 8]}
+            header = json.dumps({"__metadata__": notes, "lm_head.weight": tensor}).encode()
+            (self.folder / "input").write_bytes(struct.pack("<Q", len(header)) + header + bytes(8))
+
+        write({str(i): "a" * 8_000_000 for i in range(12)})
+        self.assertEqual(json.loads(self.capped("input --json", status=0).stdout)["weights"]["bytes"], 8)
+        write({"one": "a" * 96_000_000})
+        self.assertIn("8 MiB", self.capped("input", status=2).stderr)
+
     def test_too_many_json_values(self):
         for item in "0", "[]", "{}":
             self.write("input", '{"x": [' + ",".join([item] * 5_000_000) + "]}")

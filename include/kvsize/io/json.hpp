@@ -18,6 +18,8 @@ using Json = nlohmann::json;
 inline constexpr std::size_t max_json_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t max_json_values = 500'000;
 inline constexpr std::size_t max_json_nesting = 64;
+// For JSON that is too large for a tree. The parser keeps two growing copies of the token that it is reading.
+inline constexpr std::size_t max_json_token = std::size_t{8} << 20U;
 
 // A SAX handler that accepts everything, and keeps the parser's own account of an error.
 struct JsonHandler {
@@ -49,6 +51,21 @@ inline std::size_t end_of_string(std::string_view text, std::size_t start) {
     std::size_t i = start + 1;
     while (i < text.size() && text[i] != '"') i += text[i] == '\\' ? 2U : 1U;
     return i;
+}
+
+// Reads JSON without building a tree. If that fails, `handler.error` says why.
+template <class Handler>
+bool stream_json(std::string_view text, Handler& handler) {
+    for (std::size_t start = 0; start + max_json_token < text.size();) {
+        const std::size_t open = lesser(text.find('"', start), text.size());
+        const std::size_t close = end_of_string(text, open);
+        if (open - start > max_json_token || close - open > max_json_token) {
+            handler.error = "the JSON has a string, or a stretch between two strings, past the limit of 8 MiB";
+            return false;
+        }
+        start = close + 1;
+    }
+    return Json::sax_parse(text.data(), text.data() + text.size(), &handler);
 }
 
 // Python writes bare Infinity and NaN, which are not JSON; they become null. The same pass enforces the limits,

@@ -147,10 +147,9 @@ inline Loaded<CheckpointTotals> read_safetensors(ByteSource& source) {
     if (source.size().value_or(unlimited) < 8 + length || source.peek(count).size() < count) {
         return LoadError{"the header is truncated: the file ends before byte " + std::to_string(8 + length)};
     }
-    const char* const text = source.peek(count).data();
     CheckpointTotals totals;
     SafetensorsHandler handler(totals);
-    if (!Json::sax_parse(text, text + count, &handler)) return LoadError{handler.error};
+    if (!stream_json(source.peek(count).substr(0, count), handler)) return LoadError{handler.error};
     if (handler.data_sum != Bytes{handler.data_end}) {
         return LoadError{"the tensors' data_offsets overlap or leave gaps"};
     }
