@@ -115,7 +115,9 @@ inline Error partition_must_match_the_stages_and_layers() {
 inline Error speculation_needs_a_draft() {
     return {Cause::bad_setting, "this method of speculation needs a draft model or head"};
 }
-inline Error more_than_16_lengths_in_a_mix() { return {Cause::bad_setting, "a workload can mix at most 16 lengths"}; }
+inline Error more_than_16_lengths_in_a_workload() {
+    return {Cause::bad_setting, "a workload can have at most 16 lengths"};
+}
 inline Error prefix_is_longer_than_a_sequence() {
     return {Cause::bad_setting, "the shared prefix is longer than a sequence"};
 }

@@ -69,7 +69,7 @@ public:
     }
 
     friend constexpr Error check(const Workload& workload) {
-        if (workload.overfull_) return errors::more_than_16_lengths_in_a_mix();
+        if (workload.overfull_) return errors::more_than_16_lengths_in_a_workload();
         if (workload.size_ == 0) return errors::setting_must_not_be_zero();
         for (const Batch& batch : workload) {
             if (batch.tokens == Tokens{0} || batch.sequences == Sequences{0}) return errors::setting_must_not_be_zero();

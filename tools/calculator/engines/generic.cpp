@@ -9,7 +9,7 @@ namespace calculator {
 namespace {
 
 // "30x4k,2x64k". Between two x's stand a length and the next count.
-Workload mix_of(const Value& value) {
+Workload lengths_of(const Value& value) {
     const Words pieces = split(lower_case(value.text), 'x');
     std::vector<Value> numbers{value.part(pieces.front())};
     for (std::size_t i = 1; i + 1 < pieces.size(); ++i) {
@@ -20,15 +20,15 @@ Workload mix_of(const Value& value) {
     }
     if (pieces.size() < 2) value.refuse("is not of the form 30x4k,2x64k");
     numbers.push_back(value.part(pieces.back()));
-    Workload mix;
+    Workload workload;
     for (std::size_t i = 0; i < numbers.size(); i += 2) {
-        mix.add(Tokens{numbers[i + 1].count()}, Sequences{numbers[i].count()});
+        workload.add(Tokens{numbers[i + 1].count()}, Sequences{numbers[i].count()});
     }
-    return mix;
+    return workload;
 }
 
-Binding mix(Workload& setting) {
-    return {Arity::one, "30x4k,2x64k", [&setting](const Value& value) { setting = mix_of(value); },
+Binding lengths(Workload& setting) {
+    return {Arity::one, "30x4k,2x64k", [&setting](const Value& value) { setting = lengths_of(value); },
             [&setting] {
                 Words batches;
                 for (const Workload::Batch& batch : setting) {
@@ -72,7 +72,7 @@ struct Generic {
                   "tokens in each sequence (8k is 8192); default: as trained",
                   bind::count(settings.context)},
                  {{"--sequences"}, "sequences (users) held at once", bind::count(settings.sequences)},
-                 {{"--mix"}, "sequences of several lengths, in place of those two", mix(settings.mix)},
+                 {{"--mix"}, "sequences of several lengths, in place of those two", lengths(settings.lengths)},
                  {{"--shared-prefix"},
                   "tokens that all sequences begin with",
                   bind::count(settings.shared_prefix, zero_or_more)},
@@ -123,7 +123,7 @@ struct Generic {
     }
 
     Source open(const Parsed& parsed, const Host& host) {
-        if (settings.mixed() && (settings.context != Tokens{0} || settings.sequences != Sequences{1})) {
+        if (settings.has_lengths() && (settings.context != Tokens{0} || settings.sequences != Sequences{1})) {
             throw InputError("--mix takes the place of --context and --sequences");
         }
         settings = settle_utilization(settings, inputs);

@@ -14,16 +14,16 @@ namespace generic {
 struct Settings {
     Tokens context{};  // 0: the trained one
     Sequences sequences{1};
-    Workload mix{};  // if it has any lengths, they take the place of those two
+    Workload lengths{};  // if there are any, they take the place of those two
     Tokens shared_prefix{};
     Deployment deployment{};
     double utilization = 0;  // 0: the default, or all of a Mac's working set, which is a share already
     bool spread = true;      // a split of one rank grows to use every GPU
 
-    constexpr bool mixed() const { return mix.begin() != mix.end(); }
+    constexpr bool has_lengths() const { return lengths.begin() != lengths.end(); }
     constexpr Workload workload() const {
-        Workload lengths = mixed() ? mix : Workload(context, sequences);
-        return lengths.share_prefix(shared_prefix);
+        Workload all = has_lengths() ? lengths : Workload(context, sequences);
+        return all.share_prefix(shared_prefix);
     }
 };
 
@@ -105,7 +105,7 @@ struct Engine {
                 if (!settings.workload().uniform()) return false;
                 settings.context = settings.workload().longest();
                 settings.sequences = settings.workload().sequences();
-                settings.mix = {};
+                settings.lengths = {};
                 if (change.kind == Change::Kind::sequences) settings.sequences = change.sequences;
                 if (change.kind == Change::Kind::context) {
                     settings.context = detail::greater(change.context, settings.shared_prefix);
