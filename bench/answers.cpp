@@ -4,14 +4,21 @@
 #include <kvsize/kvsize.hpp>
 #include <kvsize/names.hpp>
 #include <kvsize/plan/best_format.hpp>
+#include <string>
+#include <type_traits>
 
 using namespace kvsize;
 
 namespace {
 
 template <class Engine>
-void answer(benchmark::State& state, const ModelView& model, const WeightFormat& format, const Gpu& gpu,
-            const typename Engine::Settings& settings) {
+void answer(benchmark::State& state, const ModelView& model, const Gpu& gpu) {
+    typename Engine::Settings settings{Tokens{131'072}};
+    WeightFormat format = bf16;
+    if constexpr (std::is_same_v<Engine, llama_cpp::Engine>) {
+        settings.fit = false;
+        format = gguf::q8_0;
+    }
     const Result<Weights> weights = weigh(model, format);
     const Subject subject{Checkpoint(model, *weights, format), gpu};
     while (state.KeepRunning()) {
@@ -21,25 +28,22 @@ void answer(benchmark::State& state, const ModelView& model, const WeightFormat&
     }
 }
 
-constexpr Tokens context{131'072};
-
-void ask_generic(benchmark::State& state, const ModelView& model, const Gpu& gpu) {
-    answer<generic::Engine>(state, model, bf16, gpu, {});
+template <class Engine>
+bool add_questions(const std::string& engine) {
+    const auto add = [&](const char* name, const ModelView& model, const Gpu& gpu) {
+        benchmark::RegisterBenchmark(("ask_" + engine + "/" + name).c_str(), answer<Engine>, model, gpu)
+            ->Unit(benchmark::kMicrosecond);
+    };
+    add("llama_8b", model_of<models::Llama3_1_8B>, gpus::rtx_4080);
+    add("gemma_27b", model_of<models::Gemma3_27B>, gpus::rtx_4090);
+    add("deepseek_v3", model_of<models::DeepSeekV3>, gpus::h100);
+    return true;
 }
 
-void ask_transformers(benchmark::State& state, const ModelView& model, const Gpu& gpu) {
-    answer<transformers::Engine>(state, model, bf16, gpu, {context});
-}
-
-void ask_vllm(benchmark::State& state, const ModelView& model, const Gpu& gpu) {
-    answer<vllm::Engine>(state, model, bf16, gpu, {context});
-}
-
-void ask_llama_cpp(benchmark::State& state, const ModelView& model, const Gpu& gpu) {
-    llama_cpp::Engine::Settings settings(context);
-    settings.fit = false;
-    answer<llama_cpp::Engine>(state, model, gguf::q8_0, gpu, settings);
-}
+[[maybe_unused]] const bool added = add_questions<generic::Engine>("generic") &&
+                                    add_questions<transformers::Engine>("transformers") &&
+                                    add_questions<llama_cpp::Engine>("llama_cpp") &&
+                                    add_questions<vllm::Engine>("vllm") && add_questions<sglang::Engine>("sglang");
 
 // What a machine can run: the best format of every model in the catalogue.
 void shortlist(benchmark::State& state, const Gpu& gpu, Bytes ram) {
@@ -58,22 +62,5 @@ void shortlist(benchmark::State& state, const Gpu& gpu, Bytes ram) {
 
 }  // namespace
 
-BENCHMARK_CAPTURE(ask_generic, llama_8b, model_of<models::Llama3_1_8B>, gpus::rtx_4080)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_generic, gemma_27b, model_of<models::Gemma3_27B>, gpus::rtx_4090)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_generic, deepseek_v3, model_of<models::DeepSeekV3>, gpus::h100)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_transformers, llama_8b, model_of<models::Llama3_1_8B>, gpus::rtx_4080)
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_transformers, gemma_27b, model_of<models::Gemma3_27B>, gpus::rtx_4090)
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_transformers, deepseek_v3, model_of<models::DeepSeekV3>, gpus::h100)
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_vllm, llama_8b, model_of<models::Llama3_1_8B>, gpus::rtx_4080)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_vllm, gemma_27b, model_of<models::Gemma3_27B>, gpus::rtx_4090)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_vllm, deepseek_v3, model_of<models::DeepSeekV3>, gpus::h100)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_llama_cpp, llama_8b, model_of<models::Llama3_1_8B>, gpus::rtx_4080)
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_llama_cpp, gemma_27b, model_of<models::Gemma3_27B>, gpus::rtx_4090)
-    ->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(ask_llama_cpp, deepseek_v3, model_of<models::DeepSeekV3>, gpus::h100)->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(shortlist, rtx_4080, gpus::rtx_4080, 64_GiB)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(shortlist, h100, gpus::h100, 0_GiB)->Unit(benchmark::kMillisecond);

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -63,14 +64,22 @@ def report(name: str, command: Command, baseline: Command | None = None, runs: i
     print(f"{name:<34}{ours:9.2f} ms {peak_memory(command):>11}  {versus}", flush=True)
 
 
+def weight_checks() -> str:
+    """A check of each catalogue model's weights."""
+    models = re.findall(r"model_of<(models::\w+)>", (ROOT / "include/kvsize/names.hpp").read_text())
+    return ONE_CHECK + "".join(f"static_assert(weight_bytes<{model}, BF16>() > 1_MiB);\n" for model in models)
+
+
 def compilation(folder: Path) -> None:
     (folder / "ours.cpp").write_text(ONE_CHECK)
     (folder / "core.cpp").write_text(CORE_CHECK)
+    (folder / "weights.cpp").write_text(weight_checks())
     (folder / "standard.cpp").write_text("#include <string>\n#include <vector>\n")
     for compiler in filter(shutil.which, ("g++", "clang++-14", "clang++-19")):
         flags = [compiler, "-std=c++17", f"-I{ROOT}/include", "-c", "-o", os.devnull]
         report(f"compile, {compiler}", [*flags, folder / "ours.cpp"], [*flags, folder / "standard.cpp"], runs=21)
         report(f"core.hpp, {compiler}", [*flags, folder / "core.cpp"], [*flags, folder / "standard.cpp"], runs=21)
+        report(f"weights, {compiler}", [*flags, folder / "weights.cpp"], [*flags, folder / "standard.cpp"], runs=3)
     (folder / "json.cpp").write_text(PARSE_JSON)
     flags = ["g++", "-std=c++17", "-O2", f"-I{ROOT}/include", "-c", "-o", os.devnull]
     for header, scope in ("io.hpp", "kvsize"), ("io/compiled.hpp", "kvsize::compiled"):
@@ -85,6 +94,8 @@ def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:
     for name, words in [("config.json", [str(config)]), ("config.json --gpu", [str(config), "--gpu", "h100"]),
                         ("llama.cpp, offload search", "llama.cpp -m deepseek-v3 --weights Q2_K --gpu a40,l4".split()),
                         ("vllm", "vllm qwen3.5-397b-a17b -tp 16 --gpu h100".split()),
+                        ("sglang", "sglang deepseek-v3 --tp 8 --gpu h200".split()),
+                        ("what a machine can run", "--gpu rtx-4080 --ram 64GB".split()),
                         ("compare", "compare phi-4 glm-5 gemma-4-31b --gpu b200".split()),
                         ("emit", ["emit", str(config)])]:
         report(name, [program, *words], [folder / "empty"], runs=301)
@@ -92,7 +103,10 @@ def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:
         peer = [options.fit_params, "-m", options.gguf] if options.fit_params else None
         report("GGUF", [program, "llama.cpp", "-m", options.gguf], peer)
     shards = options.checkpoint or inputs.checkpoint(folder / "shards", 163, 92_000)
-    report("163 shards", [program, shards], [options.python, "-c", READ_SHAPES, shards] if options.python else None)
+    safe_open = [options.python, "-c", READ_SHAPES, shards] if options.python else None
+    report("163 shards", [program, shards], safe_open)
+    if shutil.which("taskset"):
+        report("163 shards, one core", ["taskset", "-c", "0", program, shards], safe_open)
 
     report("163 shards, a million tensors", [program, inputs.checkpoint(folder / "more", 163, 1_000_000)], runs=3)
     for count in 100_000, 1_000_000:
@@ -100,7 +114,7 @@ def processes(program: Path, folder: Path, options: argparse.Namespace) -> None:
     for megabytes in 3, 9:
         report(f"config of {megabytes} MB", [program, inputs.listed_config(config, megabytes * 10_500)], runs=3)
     deepest = inputs.config(config, num_hidden_layers=512, intermediate_size=list(range(256, 256 * 513, 256)))
-    for command in "", "vllm", "llama.cpp -m":
+    for command in "", "transformers", "llama.cpp -m", "vllm", "sglang":
         report(f"512 distinct layers {command}", [program, *command.split(), deepest, "--gpu", "h100"])
     report("512 distinct layers emit", [program, "emit", deepest])
 

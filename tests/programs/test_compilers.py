@@ -32,6 +32,10 @@ class Compilers(Case):
         self.require("clang++")
         self.compile(GUEST.with_name("catalog.cpp"), "-fconstexpr-steps=100000", compiler="clang++")
 
+    def test_a_gguf_format_of_every_model_within_clangs_steps(self):
+        self.require("clang++")
+        self.compile(GUEST.with_name("every_model.cpp"), *STRICT, compiler="clang++")
+
     def test_the_readers_without_exceptions(self):
         source = self.write("io.cpp", "#include <kvsize/io.hpp>\n#include <kvsize/io/emit.hpp>\n"
                                       "#include <kvsize/names.hpp>\n")
