@@ -183,6 +183,22 @@ TEST_CASE("llama.cpp: an estimate's range holds its centre, and the back end fol
     CHECK(compute(Maker::nvidia, Bound::centre) - compute(Maker::intel, Bound::centre) > 512_MiB - 84_MiB);
 }
 
+TEST_CASE("llama.cpp: the most sequences are the most slots that can each have the context") {
+    const Weights weights = must(weigh(named("llama-3.1-8b"), gguf::q4_k_m));
+    const Subject subject(Checkpoint(named("llama-3.1-8b"), weights, gguf::q4_k_m), gpus::rtx_4090);
+    const auto in_slots = [](std::uint64_t slots) {
+        Engine::Settings settings{Tokens{8192} * slots};
+        settings.slots = Sequences{slots};
+        settings.unified = false;
+        return settings;
+    };
+    const Limit<Sequences> most = must(ask<Engine>(subject, Engine::Settings{Tokens{8192}})).max_sequences;
+    REQUIRE(most);
+    CHECK(must(ask<Engine>(subject, in_slots(2))).max_sequences.value == most.value);
+    CHECK_FALSE(must(judge<Engine>(subject, in_slots(value_of(most.value)))).footprint.spills);
+    CHECK(must(judge<Engine>(subject, in_slots(value_of(most.value) + 1))).footprint.spills);
+}
+
 TEST_CASE("llama.cpp: what grows on the host") {
     // 48 layers keep 128 x 6,144 of state and 3 x 10,240 of convolution, in float32.
     const Bytes state = Bytes{128 * 6144 + 3 * 10240} * 4 * 48;

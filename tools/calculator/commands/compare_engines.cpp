@@ -6,25 +6,6 @@ namespace calculator {
 namespace {
 
 template <class Engine>
-Limit<Sequences> users_of(const Subject& /*subject*/, Tokens /*context*/, const Answer<Engine>& answer) {
-    return answer.max_sequences;
-}
-
-// llama.cpp's context is that of all its slots, so it grows with them.
-Limit<Sequences> users_of(const Subject& subject, Tokens context, const Answer<llama_cpp::Engine>& /*answer*/) {
-    const auto holds = [&](std::uint64_t slots) {
-        llama_cpp::Engine::Settings settings{context * slots};
-        settings.slots = Sequences{slots};
-        settings.unified = false;
-        const auto judged = judge<llama_cpp::Engine>(subject, settings);
-        return judged && judged->fits() && !judged->footprint.spills;
-    };
-    std::uint64_t most = 0;
-    for (std::uint64_t step = 1024; step != 0; step /= 2) most += holds(most + step) ? step : 0;
-    return {Limit<Sequences>::Kind::at_most, Sequences{most}};
-}
-
-template <class Engine>
 EngineCapacity capacity_of(const char* name, const Subject& subject, const std::vector<Tokens>& contexts) {
     EngineCapacity capacity{name, {}, {}, {}, {}};
     for (const Tokens context : contexts) {
@@ -39,7 +20,7 @@ EngineCapacity capacity_of(const char* name, const Subject& subject, const std::
             capacity.users.back() = {Limit<Sequences>::Kind::at_most, Sequences{0}};
             continue;
         }
-        capacity.users.back() = users_of(subject, context, *answer);
+        capacity.users.back() = answer->max_sequences;
         if (!capacity.max_context) capacity.max_context = answer->max_context;
         if (answer->footprint.refusal != nullptr && capacity.note.empty()) {
             capacity.note = fmt::format("at {}, {}", tokens_text(context), answer->footprint.refusal);

@@ -36,13 +36,11 @@ std::string excess(const Report& report) {
 std::string room(const Report& report) {
     const Footprint& footprint = report.footprint;
     std::string text;
-    if (report.max_sequences) {
+    if (report.max_sequences && footprint.sequences != Sequences{0}) {
         const std::string sequences = fmt::format("{} of {}", counted(report.max_sequences.value, "sequence"),
                                                   counted(footprint.context, "token"));
-        if (!footprint.pooled) text = fmt::format(" There is room for {}.", sequences);
-        if (footprint.pooled && footprint.sequences != Sequences{0}) {
-            text = fmt::format(" {} can decode at once.", sequences);
-        }
+        text = footprint.pooled ? fmt::format(" {} can decode at once.", sequences)
+                                : fmt::format(" There is room for {}.", sequences);
     }
     if (report.max_context && report.max_context.value < footprint.context) {
         const bool trained = report.max_context.value == footprint.context_limit;

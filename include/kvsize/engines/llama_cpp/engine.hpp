@@ -93,6 +93,10 @@ struct Engine {
                 settings.context = change.context;
                 if (settings.stays_on_gpus) release_placement(settings.offload);
                 return true;
+            case Change::Kind::sequences:
+                set_slots(settings, detail::greater(change.sequences, Sequences{1}));
+                if (settings.stays_on_gpus) release_placement(settings.offload);
+                return true;
             case Change::Kind::eight_bit_cache: settings.keys = settings.values = q8_0; return true;
             case Change::Kind::offload:
                 release_placement(settings.offload);
@@ -112,6 +116,15 @@ private:
             any = any || offload.overrides.first[i].device == on_host;
         }
         return any || (offload.devices.given && offload.devices.count == 0);
+    }
+
+    // The context is that of all the slots, so it grows with them: each gets what one sequence could reach before.
+    static constexpr void set_slots(Settings& settings, Sequences slots) {
+        settings.context =
+            Tokens{value_of(settings.context) / detail::greater<std::uint64_t>(detail::streams_of(settings), 1)} *
+            value_of(slots);
+        settings.slots = slots;
+        settings.unified = false;
     }
 
     static constexpr void release_placement(Offload& offload) {
