@@ -129,7 +129,9 @@ def usual_tensors(architecture: str, listed: dict[str, list[int]]) -> dict[str, 
     """A type and a shape for each tensor that a converter would write, out of those that libllama lists."""
     def is_alternative(name: str) -> bool:
         if name == "rope_freqs.weight":
-            return architecture != "gemma4"
+            return architecture not in ("gemma4", "lfm3", "mistral-large4")
+        if "time_mix_first" in name:
+            return architecture == "rwkv6qwen2"
         separate = name.replace("attn_qkv", "attn_q").replace("attn_kv_b", "attn_k_b")
         return separate != name and separate in listed
 
@@ -154,7 +156,7 @@ def write(path: Path, architecture: str, keys: Json, tensors: dict[str, tuple[st
         if key in WIDE_ARRAYS:
             writer.add_key_value(f"{architecture}.{key}", value, gguf.GGUFValueType.ARRAY, gguf.GGUFValueType.UINT64)
             continue
-        adders[type(value)](key if key.startswith("xielu") else f"{architecture}.{key}", value)
+        adders[type(value)](key if key.startswith(("xielu", "tokenizer")) else f"{architecture}.{key}", value)
     for name, (type_name, shape) in tensors.items():
         writer.add_tensor_info(name, shape[::-1], None, size_of(type_name, shape), gguf.GGMLQuantizationType[type_name])
     writer.write_header_to_file()

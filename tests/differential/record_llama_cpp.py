@@ -15,6 +15,7 @@ from typing import Any
 import gguf
 
 import made_up_ggufs
+import made_up_keys
 import made_up_pairs
 from made_up_ggufs import Json
 
@@ -139,7 +140,7 @@ def record_pair(probe: Path, path: Path, architecture: str, seed: int) -> Json:
 
 def record(probe: Path, path: Path, architecture: str, mixes: list[str], seed: int) -> Json:
     rng = random.Random(f"{architecture} {seed}")
-    keys = made_up_ggufs.make_up(architecture, rng)
+    keys = made_up_keys.MODELS.get(architecture) or made_up_ggufs.make_up(architecture, rng)
     tensors = write_model(probe, path, architecture, keys)
     sizes = {}
     for mix in mixes:
@@ -166,7 +167,7 @@ def main() -> None:
     write_lines(options.output / "llama_cpp_flags.jsonl", list(ask(probe, "flags").values()))
     with tempfile.TemporaryDirectory() as folder:
         models = [record(probe, Path(folder) / "model.gguf", architecture, MIXES[i % 6::6], options.seed)
-                  for i, architecture in enumerate(made_up_ggufs.ARCHITECTURES)]
+                  for i, architecture in enumerate([*made_up_ggufs.ARCHITECTURES, *made_up_keys.MODELS])]
         pairs = [record_pair(probe, Path(folder) / "model.gguf", name, options.seed) for name in made_up_pairs.PAIRS]
     write_lines(options.output / "llama_cpp.jsonl", models)
     write_lines(options.output / "llama_cpp_caches.jsonl", pairs)

@@ -211,7 +211,7 @@ TEST_CASE("GGUF: bad input is refused by place and cause") {
         {small_gguf().text("general.type", "adapter").header(), "LoRA"},
         {small_gguf().numbers(".attention.key_length", {1, 2, 3}).header(),
          "llama.attention.key_length has 3 entries for 2 layers"},
-        {gguf_metadata("rwkv7").header(), "'rwkv7'"},
+        {gguf_metadata("kokoro").header(), "'kokoro'"},
         {gguf_metadata("llama", 513).header(), "llama.block_count must be"},
         {Gguf("llama").header(), "llama.block_count is missing"},
         {Gguf("clip").header(), "mmproj"}};

@@ -97,10 +97,12 @@ void check_spread(const std::string& what, std::vector<double> errors, double wi
 Json shape_of(const std::string& name, const ModelInfo& model, const Layer& layer) {
     const Attention& a = layer.attention;
     const bool low_rank = a.kind == Attention::Kind::latent || a.kind == Attention::Kind::tied_kv;
+    const Mixture& m = layer.mixture;
     const NgramTable& ngrams = layer.ngrams;
     if (name == "ffn_down.weight" && !layer.mixture) return {layer.dense.width, model.hidden};
-    if (name == "ffn_down_exps.weight") return {layer.mixture.width, model.hidden, layer.mixture.experts};
-    if (name == "ffn_down_shexp.weight") return {layer.mixture.shared_width, model.hidden};
+    if (name == "ffn_down_exps.weight")
+        return {m.width, m.latent_width != 0 ? m.latent_width : model.hidden, m.experts};
+    if (name == "ffn_down_shexp.weight") return {m.shared_width, model.hidden};
     if (name == "attn_q_b.weight" && low_rank) return {a.query_rank, a.query_width()};
     if (name == "attn_output_b.weight") return {a.output_groups * a.output_rank, model.hidden};
     if (name == "indexer.proj.weight" && layer.indexer) return {model.hidden, layer.indexer.heads};

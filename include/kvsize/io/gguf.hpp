@@ -57,6 +57,7 @@ inline Loaded<GgufHeader> join_shards(const Listing& files, const std::string& a
     return whole;
 }
 
+// Within a layer they go by name, which is the order in which llama-quantize counts them.
 inline void take_in_layer_order(GgufHeader& header, ModelFile& file) {
     const auto by_layer = [](const Tensor& a, const Tensor& b) { return a.layer + 1 < b.layer + 1; };  // no_layer first
     if (header.names.size() != header.tensors.size()) {
@@ -68,7 +69,7 @@ inline void take_in_layer_order(GgufHeader& header, ModelFile& file) {
     std::iota(order.begin(), order.end(), std::size_t{0});
     std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
         return header.tensors[a].layer != header.tensors[b].layer ? by_layer(header.tensors[a], header.tensors[b])
-                                                                  : a < b;
+                                                                  : header.names[a] < header.names[b];
     });
     file.gguf_tensors.reserve(order.size());
     file.gguf_names.reserve(order.size());
@@ -92,7 +93,8 @@ inline void add_gguf_tensors(ModelFile& file, GgufHeader& header) {
     }
     file.stored = weights.stored();
     for (std::uint32_t i = 0; i < model.depth(); ++i) {
-        if (weights.layers[i].total() != Bytes{0} || model.layer(i) == Layer{}) continue;
+        const Layer& layer = model.layer(i);
+        if (weights.layers[i].total() != Bytes{0} || layer == Layer{} || layer.has(Trait::borrowed_block)) continue;
         file.weight_notes.push_back("The weights are not known: the file holds nothing of layer " + std::to_string(i) +
                                     ", so it is a draft module or part of a model.");
         if (weights.unused != Bytes{0}) file.draft_weights = weights;

@@ -15,14 +15,38 @@ constexpr bool has_mixes_of_its_own(const ModelInfo& model) { return model.is_fa
 
 // The models that llama.cpp types as 70B, whose values it gives more bits. Llama 65B, which is as deep, has no groups.
 constexpr bool counts_as_70b(const ModelInfo& model, std::uint32_t blocks, std::uint32_t group_size) {
-    return blocks == 80 && (model.is_family("qwen2") || (model.is_family("llama") && group_size > 1));
+    if (model.is_family("jais2")) return blocks == 68;
+    if (model.is_family("llama")) return blocks == 80 && group_size > 1;
+    return blocks == 80 && (model.is_family("qwen2") || model.is_family("nemotron-nas") || model.is_family("olmo"));
+}
+
+// What llama-quantize spares in a few families.
+struct Spared {
+    RoleSet unquantized;
+    RoleSet at_eight_bits;
+};
+
+constexpr Spared spared_in(const ModelInfo& model) {
+    Spared spared;
+    if (model.is_family("glm5_next")) {
+        spared.unquantized =
+            Role::indexer | Role::latent_down | Role::latent_up_by_head | Role::state_step | Role::projection;
+        spared.at_eight_bits = Role::query_down | Role::query_up;
+    }
+    if (model.is_family("minimax_m3_vl") || model.is_family("qwen4_exp") || model.is_family("kimi_k31")) {
+        spared.unquantized = Role::indexer;
+    }
+    if (model.is_family("xing4_0")) spared.unquantized = Role::projection;
+    if (model.is_family("limite")) spared.unquantized = Role::attention_gate;
+    if (model.is_family("muse_spark")) spared.at_eight_bits = Role::attention_gate | Role::projection;
+    return spared;
 }
 
 // Applies a mix to a model's tensors, which must be given once each and in layer order.
 class Quantizer {
 public:
     constexpr Quantizer(const ModelView& model, TensorSpan listed, const gguf::Mix& mix)
-        : model_(model), mix_(mix), blocks_(model.depth() + model.gguf_draft_layers()) {
+        : model_(model), mix_(mix), spared_(spared_in(model)), blocks_(model.depth() + model.gguf_draft_layers()) {
         // The group size is layer 0's; but gated-delta files give every layer the head counts of their attention
         // layers.
         std::uint32_t kind = 0;
@@ -56,15 +80,18 @@ private:
 
     // llama-quantize goes by the end of a name, which an indexer's keys share.
     constexpr bool holds_keys(const Tensor& t) const {
-        const bool of_indexer = has(Role::indexer | Role::projection, t.role) && t.layer < model_.depth();
+        const bool of_indexer = t.role == Role::indexer && t.layer < model_.depth();
         return t.role == Role::key ||
                (of_indexer && t.columns == model_.hidden && t.rows == model_.layer(t.layer).indexer.dim);
     }
 
     constexpr Bytes whole_bytes(const Tensor& tensor) {
-        if (!is_linear(tensor.role) && !has(roles::vocabulary, tensor.role)) {
+        if (!has(roles::linear | roles::vocabulary, tensor.role)) {
             if (tensor.stored != Bytes{0}) return tensor.stored;
             return (tensor.role == Role::mixing ? f16 : f32).bytes(tensor.elements());
+        }
+        if (has(spared_.unquantized, tensor.role) && mix_.base.blocked()) {
+            return tensor.stored != Bytes{0} ? tensor.stored : f16.bytes(tensor.elements());
         }
         return fall_back(choose(tensor), tensor.columns).bytes(tensor.columns) * tensor.rows * tensor.count;
     }
@@ -72,6 +99,7 @@ private:
     constexpr Precision choose(const Tensor& tensor) {
         const Role role = tensor.role;
         if (!mix_.base.blocked()) return mix_.base;
+        if (has(spared_.at_eight_bits, role)) return q8_0;
         if (!mix_.stacked.empty()) return is_expert_matrix(role) ? mix_.stacked : mix_.base;
         if (has(roles::vocabulary, role)) return for_table(tensor);
         if (holds_values(tensor) || holds_keys(tensor) || role == Role::query || role == Role::attention_output) {
@@ -150,6 +178,7 @@ private:
 
     const ModelView& model_;
     gguf::Mix mix_;
+    Spared spared_;
     std::uint32_t blocks_;
     std::uint32_t group_size_ = 0;
     std::uint32_t experts_ = 0;

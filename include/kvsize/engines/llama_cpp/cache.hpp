@@ -22,6 +22,7 @@ constexpr bool is_cache_type(const Precision& type) {
 
 struct BlockCache {
     Bytes kv{};
+    Bytes pools{};  // the part of `kv` that is pooled entries
     Bytes state{};
     Bytes rotations{};  // the Hadamard matrices through which a quantized cache is written and read
 };
@@ -37,6 +38,7 @@ public:
           settings(with_settings),
           family(family_of(model)),
           part(of_part),
+          flash_attention(settings.flash_attention && !family.has(Quirk::no_flash_attention)),
           slots(value_of(settings.slots)),
           streams(settings.unified ? 1 : slots) {
         const std::uint64_t asked =
@@ -59,6 +61,13 @@ public:
     constexpr std::uint32_t end_block() const {
         return model.depth() + (part == Part::trunk ? 0 : model.gguf_draft_layers());
     }
+
+    // The kinds of layer among them.
+    constexpr std::uint32_t kind_count() const { return part == Part::trunk ? model.kind_count() : 1; }
+    constexpr std::uint32_t kind_of(std::uint32_t block) const {
+        return part == Part::trunk ? model.kind_of(block) : 0;
+    }
+    constexpr Layer kind(std::uint32_t index) const { return part == Part::trunk ? model.kind(index) : draft_layer(); }
 
     // An MTP layer with MLA attends to everything, and so has no index.
     constexpr Layer draft_layer() const {
@@ -83,7 +92,8 @@ public:
     }
 
     constexpr std::uint64_t window_of(const Layer& layer) const {
-        return lesser(family.has(Quirk::fixed_chunk) ? 8192 : value_of(layer.retention.span), cells);
+        const std::uint64_t span = family.has(Quirk::window_of_4096) ? 4096 : value_of(layer.retention.span);
+        return lesser(family.has(Quirk::window_of_8192) ? 8192 : span, cells);
     }
 
     // Every slot has a stream of its own beside compressed attention, even where the cache is unified.
@@ -109,7 +119,7 @@ public:
     // Without flash attention V is stored transposed, and every layer takes the widest row.
     constexpr Bytes row_of(const Layer& layer) const {
         const Attention a = heads(layer);
-        const bool padded = !settings.flash_attention && a.value_row() != 0;
+        const bool padded = !flash_attention && a.value_row() != 0;
         return settings.keys.bytes(a.key_row()) + settings.values.bytes(padded ? widest_value_ : a.value_row());
     }
 
@@ -125,15 +135,15 @@ public:
     }
 
     // `copies` of what one sequence keeps whatever its length.
-    static constexpr Bytes state_of(const Layer& layer, std::uint64_t copies) {
+    constexpr Bytes state_of(const Layer& layer, std::uint64_t copies) const {
         const auto tensor = [copies](std::uint64_t elements) {
             return round_up(f32.bytes(elements) * copies, tensor_alignment);
         };
         if (layer.compression != 0) {
             // A value and a score for each token that waits to be pooled. Beside an indexer, the pools overlap.
-            const std::uint64_t overlap = layer.indexer ? 2 : 1;
-            const std::uint64_t row = overlap * (std::uint64_t{layer.attention.key_dim} + layer.indexer.dim);
-            return tensor(row * overlap * layer.compression) * 2;
+            const std::uint64_t key = layer.attention.key_dim;
+            const bool overlap = layer.indexer && !family.has(Quirk::shared_pools);
+            return tensor((overlap ? 4 * (key + layer.indexer.dim) : key) * layer.compression) * 2;
         }
         if (!layer.recurrent) return Bytes{0};
         return tensor(layer.recurrent.conv_history()) + tensor(layer.recurrent.state_elements()) +
@@ -147,10 +157,8 @@ public:
         if (!layer.attention || layer.has(Trait::uncached)) return cache;
         const Bytes row = row_of(layer);
         const Bytes index_row = index_row_of(layer);
-        const Bytes stream = layer.compression == 0
-                                 ? (row + index_row) * cells_of(layer)
-                                 : row * cells_of(layer) + (row + index_row) * compressed_cells_of(layer);
-        cache.kv = stream * streams_of(layer);
+        cache.pools = (row + index_row) * compressed_cells_of(layer) * streams_of(layer);
+        cache.kv = (layer.compression == 0 ? row + index_row : row) * cells_of(layer) * streams_of(layer) + cache.pools;
         const Attention a = heads(layer);
         const std::uint64_t head = a.key_row() / a.kv_heads;
         if (settings.keys.blocked() && head % 64 == 0) {
@@ -168,7 +176,7 @@ public:
         if (!is_cache_type(keys) || !is_cache_type(values)) return "llama-server does not offer this cache type";
         if (slots > max_slots) return "there can be at most 256 slots";
         if (cells == 0) return "the context is too short for this many slots";
-        if (values.blocked() && !settings.flash_attention) return "a quantized V cache needs flash attention";
+        if (values.blocked() && !flash_attention) return "a quantized V cache needs flash attention";
         if (part == Part::draft_layers && model.gguf_draft_layers() == 0) return "the model has no MTP layers";
         for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
             if (const char* reason = refusal_for(model.kind(i))) return reason;
@@ -180,6 +188,7 @@ public:
     const Settings& settings;
     Family family;
     Part part;
+    bool flash_attention;
     std::uint64_t slots;
     std::uint64_t streams;
     std::uint64_t cells = 0;  // in each stream
@@ -194,10 +203,10 @@ private:
         const bool latent = a.kind == Attention::Kind::latent;
         const bool keys_only = latent || a.kind == Attention::Kind::tied_kv;
         if (keys_only && keys != values) return "an MLA model needs the same type for K and V";
-        if ((keys_only || layer.indexer) && (keys == fp8 || values == fp8)) {
-            return "an FP8 cache does not work with MLA or sparse attention";
+        if ((keys_only || layer.indexer || model.is_family("dflash")) && (keys == fp8 || values == fp8)) {
+            return "an FP8 cache does not work with MLA, sparse attention or DFlash";
         }
-        if (!keys.divides(settings.flash_attention && !latent ? a.key_dim : a.key_row())) {
+        if (!keys.divides(flash_attention && !latent ? a.key_dim : a.key_row())) {
             return "the K type's block size does not divide the head size";
         }
         if (!values.divides(latent ? a.latent_rank : a.value_dim)) {
@@ -219,7 +228,7 @@ constexpr SavedSequence saved_sequence(const Context& context) {
     SavedSequence saved;
     for (std::uint32_t block = 0; block < context.model.depth(); ++block) {
         const Layer& layer = context.model.layer(block);
-        saved.checkpoint += Context::state_of(layer, 1);
+        saved.checkpoint += context.state_of(layer, 1);
         if (!layer.attention || !context.owns_kv(block, layer)) continue;
         const Bytes row = context.row_of(layer);
         const Bytes indexed_row = row + context.index_row_of(layer);

@@ -44,7 +44,7 @@ public:
         if (offload_.mode != SplitMode::tensor) return nullptr;
         if (placement.count == 0) return "a split by tensor needs a GPU";
         if (trunk_.family.has(Quirk::no_tensor_split)) return "this family cannot be split by tensor";
-        return trunk_.settings.flash_attention ? nullptr : "a split by tensor needs flash attention";
+        return trunk_.flash_attention ? nullptr : "a split by tensor needs flash attention";
     }
 
     // Whether several GPUs work on successive micro-batches at once.
@@ -75,21 +75,24 @@ public:
         const std::uint64_t row = logits_width(context.model) + (settings.embeddings ? context.model.hidden : 0);
         host().output += f32.bytes(row) * context.slots;
 
-        const ComputeBuffers buffers(context, outputs);
         work[placement.device_of(placement.head)].head = true;
+        const Work& hosts = work[on_host];
         const bool takes_over = placement.count != 0 && settings.offload_operations && context.micro_batch >= 32;
-        const bool cpu_works = work[on_host].layers || work[on_host].head || host_matrix_ != Bytes{0};
+        const bool cpu_works = hosts.layers || hosts.head || host_matrix_ != Bytes{0};
         const bool on_cpu = placement.count == 0 || (cpu_works && !takes_over);
-        host().compute += with_range(on_cpu ? buffers.on_cpu() : buffers.of_inputs(pipelined), settings.bound);
+        Work all;
+        all.pipelined = pipelined;
+        for (const Work& device : work) all.layers.add(device.layers);
+        const ComputeBuffer whole(context, outputs, all);
+        host().compute += with_range(on_cpu ? whole.on_cpu() : whole.of_inputs(), settings.bound);
 
         // The first GPU runs the large batches of whatever is on the host, on copies.
         Work& first = work[placement.order[0]];
         first.first = true;
         if (takes_over && context.part == Part::trunk) {
-            first.layers = first.layers || work[on_host].layers || host_matrix_ != Bytes{0};
-            first.attention = first.attention || work[on_host].attention;
-            first.head = first.head || work[on_host].head;
-            first.host_cache = work[on_host].attention;
+            first.layers.add(hosts.layers);
+            first.head = first.head || hosts.head;
+            first.host_caches = hosts.layers;
             first.host_matrix = host_matrix_;
             first.host_head = host_head_;
         }
@@ -97,8 +100,9 @@ public:
             const std::uint32_t gpu = placement.order[i];
             Work own = placement.by_tensor ? first : work[gpu];
             own.pipelined = pipelined;
-            own.host_cache = own.host_cache || !settings.offload_cache;
-            ledger_.devices[gpu].compute += with_range(buffers.on_gpu(own, gpus_.makers[gpu]), settings.bound);
+            if (!settings.offload_cache) own.host_caches = own.layers;
+            const Bytes buffer = ComputeBuffer(context, outputs, own).on_gpu(gpus_.makers[gpu]);
+            ledger_.devices[gpu].compute += with_range(buffer, settings.bound);
         }
     }
 
@@ -185,7 +189,7 @@ private:
         const std::uint64_t inputs = std::uint64_t{model.layer_input_width} * model.depth();
         const std::uint64_t streams = trunk_.family.has(Quirk::fixed_sharing) ? 6 * std::uint64_t{model.hidden} : 0;
         const Bytes with_first = inputs != 0 ? Placement::part_of(rest, inputs, inputs + streams) : Bytes{0};
-        const Bytes positions = trunk_.family.has(Quirk::position_table) ? rest : Bytes{0};
+        const Bytes positions = trunk_.family.has(Quirk::input_tables) ? rest : Bytes{0};
         host().weights += positions;
         add_to_slot(0, with_first);
         add_to_slot(placement.head, ends - with_first - positions);
@@ -232,21 +236,21 @@ private:
         const bool trunk = context.part == Part::trunk;
         constexpr std::uint32_t remembered = 16;  // nearly every model has fewer kinds of layer
         BlockCache of_kind[remembered] = {};
-        for (std::uint32_t i = 0; i < (trunk ? lesser(model.kind_count(), remembered) : 1); ++i) {
-            of_kind[i] = context.cache_of(trunk ? model.kind(i) : context.draft_layer());
+        for (std::uint32_t i = 0; i < lesser(context.kind_count(), remembered); ++i) {
+            of_kind[i] = context.cache_of(context.kind(i));
         }
         const bool shares =
             trunk && (context.family.has(Quirk::fixed_sharing) ||
                       model.any_layer([](const Layer& layer) { return layer.has(Trait::shared_cache); }));
-        const bool encodes = model.layer(0).has(Trait::uncached);
         std::uint32_t owner = on_host;  // of the last layer with a cache of its own
         bool has_owner = false;         // a draft can share the target's throughout
+        Bytes pools{};                  // of the last layer that has them
+        std::uint32_t previous_device = on_host;
         for (std::uint32_t block = context.first_block(); block < context.end_block(); ++block) {
             const std::uint32_t home = placement.device_of(block);
-            work[home].layers = true;
-            const std::uint32_t kind = trunk ? model.kind_of(block) : 0;
+            const std::uint32_t kind = context.kind_of(block);
+            work[home].layers.add(kind);
             BlockCache cache = kind < remembered ? of_kind[kind] : context.cache_of(model.kind(kind));
-            work[home].attention = work[home].attention || cache.kv != Bytes{0} || encodes;
             if (shares && !context.owns_kv(block, model.layer(block))) {
                 if (home != owner && has_owner) work[home].borrowed_caches += cache.kv;
                 cache.kv = cache.rotations = Bytes{0};
@@ -255,6 +259,11 @@ private:
                 has_owner = true;
             }
             const std::uint32_t device = context.settings.offload_cache ? home : on_host;
+            if (context.family.has(Quirk::shared_pools)) {
+                if (cache.pools != Bytes{0}) pools = cache.pools;
+                if (cache.pools == Bytes{0} && device != previous_device) cache.kv += pools;
+                previous_device = device;
+            }
             ledger_.kv += cache.kv;
             ledger_.state += cache.state;
             ledger_.devices[device].compute += cache.rotations;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kvsize/model/feed_forward.hpp"
 #include "kvsize/model/recurrent.hpp"
 #include "kvsize/model/traits.hpp"
 
@@ -11,6 +12,7 @@ inline namespace v0_2 {
 namespace detail {
 
 struct GgufArchitecture {
+    // Which layers have a window, where the file gives its size.
     enum class Windows : std::uint8_t {
         nowhere,
         everywhere,
@@ -20,6 +22,7 @@ struct GgufArchitecture {
         by_array,
     };
 
+    // Which layers have recurrent state.
     enum class State : std::uint8_t {
         nowhere,
         only,            // every layer, with no attention
@@ -27,6 +30,13 @@ struct GgufArchitecture {
         between,         // all but every full_attention_interval-th layer
         without_kv,      // layers with no KV heads
         without_kv_ffn,  // layers with no KV heads and no feed-forward width
+    };
+
+    // What a short convolution runs over.
+    enum class Convolves : std::uint8_t {
+        hidden_state,
+        keys_values_and_outputs,  // of attention and of the feed-forward block (Inkling)
+        queries_and_keys,         // twice, beside half of the last token's values (ZAYA1)
     };
 
     // Which layers with attention have an indexer, where the file has one and no attention.indexer.types.
@@ -38,7 +48,7 @@ struct GgufArchitecture {
     };
 
     const char* name = "";
-    const char* family = "";
+    const char* family = "";  // transformers' model_type, where there is one
     Windows windows = Windows::nowhere;
     std::uint32_t window_period = 0;
     Tokens default_window{};
@@ -46,26 +56,36 @@ struct GgufArchitecture {
     bool encoder = false;
     State state = State::nowhere;
     Recurrent::Kind recurrent = Recurrent::Kind::none;
+    Convolves convolves = Convolves::hidden_state;
+    Dense::Kind dense = Dense::Kind::gated;
     Trait traits = Trait::none;
 
-    constexpr GgufArchitecture with(Windows where, std::uint32_t period = 0, Tokens window = {}) const {
-        GgufArchitecture result = *this;
-        result.windows = where;
-        result.window_period = period;
-        result.default_window = window;
-        return result;
+    constexpr GgufArchitecture& with(Windows where, std::uint32_t period = 0, Tokens window = {}) {
+        windows = where;
+        window_period = period;
+        default_window = window;
+        return *this;
     }
-    constexpr GgufArchitecture with(Indexers where) const {
-        GgufArchitecture result = *this;
-        result.indexers = where;
-        return result;
+    constexpr GgufArchitecture& with(Indexers where) {
+        indexers = where;
+        return *this;
     }
-    constexpr GgufArchitecture with(Recurrent::Kind kind, State where, Trait more = Trait::none) const {
-        GgufArchitecture result = *this;
-        result.recurrent = kind;
-        result.state = where;
-        result.traits = more;
-        return result;
+    constexpr GgufArchitecture& with(Recurrent::Kind kind, State where) {
+        recurrent = kind;
+        state = where;
+        return *this;
+    }
+    constexpr GgufArchitecture& with(Convolves what) {
+        convolves = what;
+        return with(Recurrent::Kind::short_conv, State::beside);
+    }
+    constexpr GgufArchitecture& with(Dense::Kind kind) {
+        dense = kind;
+        return *this;
+    }
+    constexpr GgufArchitecture& with(Trait more) {
+        traits = traits | more;
+        return *this;
     }
 };
 
@@ -79,7 +99,7 @@ constexpr GgufArchitecture gguf_name(const char* name, const char* family) {
 constexpr GgufArchitecture gguf_encoder(const char* name, const char* family) {
     GgufArchitecture result = gguf_name(name, family);
     result.encoder = true;
-    return result;
+    return result.with(Trait::no_head);
 }
 
 }  // namespace detail

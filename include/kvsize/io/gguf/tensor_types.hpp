@@ -32,6 +32,19 @@ constexpr TensorType tensor_type(std::uint32_t number) {
     return is_ggml_type(number) ? TensorType{ggml_types[number]} : ik_llama_type(number);
 }
 
+// llama-quantize leaves these as they are.
+inline bool is_small_matrix(std::string_view stem) {
+    for (const std::string_view start :
+         {"altup", "laurel", "per_layer_model_proj", "engram_gate", "ffn_router_", "cca_conv_grp", "loop_", "mudd_",
+          "attn_ve_gate", "time_mix_first", "time_mix_lerp", "time_mix_decay"}) {
+        if (starts_with(stem, start)) return true;
+    }
+    for (const std::string_view end : {"_k_conv", "_v_conv", "_post_conv", "_clip", "_res_query"}) {
+        if (ends_with(stem, end)) return true;
+    }
+    return starts_with(stem, "time_mix_") && (ends_with(stem, "1") || ends_with(stem, "2"));  // RWKV's low-rank pairs
+}
+
 inline Role gguf_role(std::string_view name, bool is_matrix) {
     // clang-format off
     static const std::unordered_map<std::string_view, Role> roles = {
@@ -47,8 +60,14 @@ inline Role gguf_role(std::string_view name, bool is_matrix) {
         {"ffn_gate_shexp", Role::shared_gate}, {"ffn_up_shexp", Role::shared_up}, {"ffn_down_shexp", Role::shared_down},
         {"ffn_gate_exps", Role::expert_gate}, {"ffn_up_exps", Role::expert_up},
         {"ffn_gate_up_exps", Role::expert_up}, {"ffn_down_exps", Role::expert_down},
+        {"ffn_gate_chexps", Role::expert_gate}, {"ffn_up_chexps", Role::expert_up},
+        {"ffn_down_chexps", Role::expert_down},
+        {"hc_ffn_up", Role::mlp_up}, {"hc_ffn_down", Role::mlp_down}, {"vis_attn_qkv", Role::qkv}, {"vis_attn_output", Role::attention_output},
+        {"indexer.attn_q_b", Role::indexer}, {"indexer.attn_k", Role::indexer}, {"indexer.proj", Role::indexer},
+        {"indexer.q_proj", Role::indexer}, {"indexer.k_proj", Role::indexer},
         {"ffn_gate_inp", Role::router}, {"ffn_gate_inp_shexp", Role::router},
-        {"position_embd", Role::table}, {"shortconv.conv", Role::table}, {"per_layer_model_proj", Role::mixing},
+        {"position_embd", Role::table}, {"token_types", Role::table}, {"shortconv.conv", Role::table},
+        {"ffn_gate_tid2eid", Role::table}, {"attn_rel_b", Role::table}, {"attn_rel_bias", Role::table},
         {"rope_freqs", Role::buffer}, {"rope_factors_long", Role::buffer}, {"rope_factors_short", Role::buffer},
         {"exp_probs_b", Role::buffer}, {"layer_output_scale", Role::buffer}};
     // clang-format on
@@ -58,7 +77,7 @@ inline Role gguf_role(std::string_view name, bool is_matrix) {
     if (role == Role::buffer) return role;
     if (!is_matrix || !ends_with(name, ".weight")) return is_expert_matrix(role) ? Role::expert_vector : Role::vector;
     if (ends_with(stem, "_norm") || starts_with(stem, "ssm_conv1d")) return Role::table;
-    return starts_with(stem, "altup") || starts_with(stem, "laurel") ? Role::mixing : role;
+    return role == Role::projection && is_small_matrix(stem) ? Role::mixing : role;
 }
 
 // Sets the role and layer of `tensor` from a name such as blk.3.attn_q.weight.

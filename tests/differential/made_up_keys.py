@@ -1,0 +1,87 @@
+"""One made-up model for each architecture that made_up_ggufs.py does not draw at random, as its GGUF keys."""
+
+from __future__ import annotations
+
+from made_up_ggufs import Json
+from made_up_pairs import HYPER, INDEXER, KEYS, LATENT, PAIRS, heads
+
+DENSE: Json = {key: value for key, value in KEYS.items() if "expert" not in key} | {
+    "attention.head_count_kv": 4, "attention.layer_norm_epsilon": 1e-5, "logit_scale": 1.0}
+UNGROUPED = DENSE | {"attention.head_count_kv": 16}
+SPARSE = DENSE | KEYS
+NARROW = SPARSE | {"feed_forward_length": 768}  # for experts that have no key of their own
+WINDOW: Json = {"attention.sliding_window": 512, "rope.freq_base_swa": 1e4}
+SLIDING = [True, False, True, True, False, True, True, False]
+MARKED = WINDOW | {"attention.sliding_window_pattern": SLIDING}
+SSM: Json = {"ssm.conv_kernel": 4, "ssm.inner_size": 2048, "ssm.state_size": 128, "ssm.time_step_rank": 16,
+             "ssm.group_count": 8}
+MLA = SPARSE | LATENT | {"attention.key_length": 576, "attention.key_length_mla": 192, "rope.dimension_count": 64,
+                         "attention.head_count_kv": 1}
+SOME_INDEXERS = INDEXER | {"attention.indexer.types": [True, False, False, True, True, False, True, False]}
+SITU: Json = {"attn_res.block_size": 2, "activation.situ_beta": 4.0, "activation.situ_linear_beta": 25.0}
+KIMI = MLA | SITU | {"attention.head_count_kv": [0, 0, 0, 1] * 2, "expert_latent_length": 1024}
+RWKV = DENSE | {"attention.head_count": 0, "attention.head_count_kv": 0, "wkv.head_size": 64}
+RWKV6 = RWKV | {"time_mix_extra_dim": 32, "time_decay_extra_dim": 64}
+RWKV7 = RWKV | {f"attention.{name}_lora_rank": 64 for name in ("decay", "iclr", "value_residual_mix", "gate")}
+INKLING = SPARSE | MARKED | SITU | {
+    "attention.head_count_kv": [4 if slides else 2 for slides in SLIDING], "shortconv.l_cache": 4,
+    "attention.qk_clip": 8.0, "attention.relative_length": 16, "attention.relative_extent": 1024,
+    "attention.relative_clip": 8.0, "attention.log_scale_floor": 1024, "attention.log_scale_alpha": 0.1,
+    "vocab_size_unpadded": 16000}
+ENCODER = UNGROUPED | {"context_length": 8192, "attention.causal": False, "pooling_type": 1,
+                       "tokenizer.ggml.token_type_count": 2}
+
+MODELS: dict[str, Json] = {
+    **dict.fromkeys(["chameleon", "codeshell", "maincoder", "pangu-embedded", "plamo", "refact"], DENSE),
+    **dict.fromkeys(["cogvlm", "jais", "orion", "qwen", "talkie"], UNGROUPED),
+    **dict.fromkeys(["arctic", "grok"], NARROW),
+    **dict.fromkeys(["bert", "eurobert", "jina-bert-v2", "jina-bert-v3", "neo-bert", "nomic-bert"], ENCODER),
+    **dict.fromkeys(["gemma-embedding", "modern-bert"], ENCODER | WINDOW),
+    **{name: SPARSE | PAIRS[name][1] for name in ("bailingmoe3", "deepseek4", "glm5-next", "minimax-m3", "qwen4exp")},
+    "arwkv7": RWKV7 | {"token_shift_count": 1},
+    "bailingmoe": SPARSE,
+    "clover_moe": SPARSE | SSM | {"full_attention_interval": 4},
+    "deepseek41": SPARSE | PAIRS["deepseek4"][1] | {
+        "attention.compress_ratios": [0, 0, 2, 2, 2, 1, 1, 1], "attention.kv_source_layers": [2, 5],
+        "attention.indexer.source_layers": [2, 4, 5], "hyper_connection.single_pass": True},
+    "deepseek2-ocr": SPARSE | UNGROUPED | {"leading_dense_block_count": 1},
+    "domynedge": DENSE | MARKED | {"rope.dimension_count_swa": 64, "attention.rope_pattern": SLIDING},
+    "dots3note": MLA | MARKED | INDEXER | {
+        "attention.indexer.types": [not slides for slides in SLIDING], "attention.kv_lora_rank_swa": 1024,
+        "attention.key_length_swa": 1088, "attention.value_length_swa": 1024, "attention.key_length_mla_swa": 256,
+        "attention.value_length_mla_swa": 64},
+    "graniteswitch": DENSE | {"adapters.count": 2, "adapters.lora_rank": 32, "adapters.token_ids_activate": [1, 2],
+                              "adapters.token_ids_substitute": [3, 4]},
+    "grovemoe": SPARSE | {"expert_chunk_feed_forward_length": 128, "expert_group_scale": 0.05, "experts_per_group": 2},
+    "hrm_text": UNGROUPED | {"block_count": 12, "hrm.layers_per_stack": 2, "hrm.h_cycles": 2, "hrm.l_cycles": 2},
+    "hunyuan_vl": DENSE | {"rope.dimension_sections": [16, 16, 16, 16]},
+    "hy_v4": MLA | SOME_INDEXERS | HYPER | {"hyper_connection.magnitude": 2.0},
+    "inkling2": INKLING,
+    "inkling2_loop": INKLING | {"loop.start": 2, "loop.end": 6, "loop.count": 3, "loop.gate_rank": 16},
+    "k2-horizon": SPARSE | {"leading_dense_block_count": 1},
+    "kimi-k3": KIMI,
+    "kimi-k31": KIMI | INDEXER,
+    "lfm3": DENSE | WINDOW | {"attention.head_count_kv": [0, 4] * 4, "shortconv.l_cache": 3,
+                              "attention.sliding_window_pattern": [False, True, False, False] * 2},
+    "limite": DENSE | WINDOW | {"attention.scale": 0.1},
+    "maion-coder": SPARSE | MARKED | {"interleave_moe_layer_step": 2, "moe_latent_size": 1024},
+    "maple": SPARSE | MARKED | {"swiglu_clamp_exp": 7.0},
+    "mistral-large4": MLA | SOME_INDEXERS | {"attention.kv_source_map": [0, 0, 0, 3, 4, 4, 6, 6]},
+    "muse-spark": SPARSE | MARKED | {"moe_latent_size": 1024, "final_logit_softcapping": 30.0,
+                                     "post_norm_epsilon": 1e-5},
+    "nanbeige": DENSE | {"block_count": 5, "num_loops": 2},
+    "nomic-bert-moe": SPARSE | ENCODER | {"expert_feed_forward_length": 4096, "moe_every_n_layers": 2},
+    "openelm": DENSE | heads(4, 64) | {"attention.head_count": [12] * 4 + [16] * 4,
+                                       "attention.head_count_kv": [3] * 4 + [4] * 4},
+    "plamo2": DENSE | SSM | {"ssm.group_count": 0, "attention.head_count_kv": [0, 4] * 4},
+    "plamo3": DENSE | WINDOW,
+    "ricursive": DENSE | WINDOW,
+    "rwkv6": RWKV6,
+    "rwkv6qwen2": RWKV6 | {"token_shift_count": 1},
+    "rwkv7": RWKV7,
+    "sensenova_u1": DENSE | {"rope.freq_base_spatial": 1e4},
+    "smallthinker": SPARSE | WINDOW,
+    "spark2_5": DENSE | MARKED,
+    "xing4_0": MLA | HYPER,
+    "zaya1": SPARSE | heads(2, 128) | {"ssm.conv_kernel": 2, "router_hidden_size": 256, "expert_used_count": 1},
+}
