@@ -57,17 +57,24 @@ SIZES: dict[str, list[Any]] = {
     r"use_bidirectional_attention": [True, "all"],
 }
 TOWER_SIZES: dict[str, list[Any]] = {
-    r"(vt_)?hidden_size|embed_dim": [96, 192],
+    r"(vt_)?hidden_size|embed_dim|width|d_model": [96, 192],
+    r"projection_(intermediate_size|dim)|encoder_ffn_dim|output_dim|downsample_hidden_size|num_mel_bins": [20, 44],
+    r"(encoder_)?layers|scale_factor|merger_times|patch_temporal": [3, 4],
+    r"encoder_attention_heads": [4],
+    r"num_patches": [16, 64],
+    r"mlp_ratio": [2, 5.0],
+    r"downsample_ratio": [0.25],
+    r"norm_type": ["rms_norm"],
     r"(vt_|alignment_)?intermediate_size|output_proj_dims|.*(out|projector|projection)_hidden_size": [200, 384],
     r"projector_(in|out)put_dim|vision_output_dim|mm_(embed_dim|posemb_size)|audio_embed_dim"
     r"|(num_)?position_embedding(s|_size)": [256, 400],
-    r"depth|(vt_)?num_(hidden|global)_layers|mlp_ratio|num_channels|in_(channels|chans)|max_num_tiles": [2, 5],
-    r"(num_|(vt_)?num_attention_|attention_)heads": [4, 8],
+    r"depth|(vt_)?num_(hidden|global)_layers|num_channels|in_(channels|chans)|max_num_tiles": [2, 5],
+    r"(num_|(vt_)?num_attention_|attention_)?heads": [4, 8],
     r"num_key_value_heads": [1, 2],
     r"head_dim|patch_size|(init_)?pos_emb_(height|width)": [8, 20],
     r"image_size": [120, 160],
     r"temporal_patch_size|pooling_kernel_size|spatial_merge_size|downsample_factor|conv_kernel_size": [1, 3],
-    r"merge_kernel_size": [[1, 3]],
+    r"(merge|window)_kernel_size": [[1, 3]],
     r"subsampling_conv_channels": [[64, 16], [30, 24]],
     r"deepstack_visual_indexes|vision_feature_layer": [[0, 1]],
     r"supported_aspect_ratios": [[[1, 1], [1, 2], [2, 1]]],
@@ -78,6 +85,7 @@ NOT_SWITCHES = re.compile(
 # What a class needs in order to build and run, by a pattern for its model type.
 NEEDED: dict[str, Json] = {
     r"ministral|hunyuan_v1.*": {"head_dim": 128},
+    r"ovis2": {"hidden_size": 4096, "vocab_size": 151936},
     r"nemotron": {"num_key_value_heads": 2},
     r"deepseek_v2|dots1": {"num_experts_per_tok": 2, "n_routed_experts": 8, "n_shared_experts": 1},
     r"qwen4_exp.*": {"indexer_n_heads": 2, "indexer_kv_heads": 1, "indexer_head_dim": 64, "indexer_budget": 16,
@@ -118,9 +126,12 @@ ONLY: dict[str, dict[str, list[Any]]] = {
     r"ernie4_5_moe": {r"num_nextn_predict_layers|num_mtp_layers": [1]},
     r"dbrx": {r"tie_word_embeddings": []},
 }
+# Their classes tie by default, but a checkpoint that omits the key holds a head, which loading keeps.
+PUBLISHED_UNTIED = {"mistral3", "internvl", "deepseek_vl", "deepseek_vl_hybrid", "ovis2"}
 # Keys that transformers ignores, or that kvsize refuses. tests/support/derived_configs.hpp guards them.
 DERIVED = re.compile(r"\S+ (add_cross_attention|is_decoder|indexer_kv_heads|use_expert_bias|use_mla"
-                     r"|vision_config.(vt_|init_pos).*)|t5 tie_word_embeddings|deepseek_v2 num_key_value_heads")
+                     r"|vision_config.((vt_|init_pos).*|qkv_bias|qk_normalization)|routed_expert_hidden_size)"
+                     r"|t5 tie_word_embeddings|deepseek_v2 num_key_value_heads|bailing_hybrid architectures")
 # Every family's heads are read by the same lines, but for the encoders, whose heads differ.
 HEADS = {
     "llama": ["Model", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering"],
@@ -220,14 +231,14 @@ def parts_of(model_type: str) -> dict[str, str]:
     if "text_config" not in kind.sub_configs:
         return {}
     sample = kind()
-    parts = ["text_config", "vision_config", *(["audio_config"] if model_type.startswith("gemma4") else [])]
+    parts = ["text_config", "vision_config", *(["audio_config"] if re.match("gemma4|qwen.*omni", model_type) else [])]
     return {part: (getattr(sample, part) or kind.sub_configs[part]).model_type for part in parts}
 
 
 def with_defaults(model_type: str) -> Json:
     parts = {part: {"model_type": kind} | needed(NEEDED, kind) for part, kind in parts_of(model_type).items()}
-    config = {"model_type": model_type} | (parts or needed(NEEDED, model_type))
-    return config | ({"tie_word_embeddings": False} if model_type == "mistral3" else {})  # see docs/families.md
+    config = {"model_type": model_type} | parts | needed(NEEDED, model_type)
+    return config | ({"tie_word_embeddings": False} if model_type in PUBLISHED_UNTIED else {})
 
 
 def language_config(model_type: str, wanted: list[Json], rng: random.Random) -> Json:

@@ -88,9 +88,14 @@ static_assert(matches<Qwen3VL235B_A22B>(       235'093'634'560,     235'670'022'
 static_assert(matches<Qwen3_6_35B_A3B>(         34'660'610'688,      35'107'181'936,    232'161'280));
 static_assert(matches<Gemma4_12B>(              11'907'350'272,      11'959'730'176,    469'762'048));
 static_assert(matches<Glm4_6VFlash>(             9'400'279'040,      10'292'777'472,    335'544'320));
-static_assert(matches<Glm5_3Flash>(            313'326'799'870,     313'326'799'870,    245'661'696));
+static_assert(matches<Glm5_3Flash>(            313'326'799'870,     313'890'426'878,    245'661'696));
 static_assert(matches<Ling3Flash>(             124'414'191'072,     124'414'191'072,    142'041'088));
-static_assert(matches<MuseGlimmer30B>(          27'854'780'928,      27'854'780'928,    190'840'832));
+static_assert(matches<MuseGlimmer30B>(          27'854'780'928,      29'776'626'688,    190'840'832));
 static_assert(matches<Nemotron3Nano>(           31'577'937'344,      31'577'937'344,     99'414'016));
 static_assert(matches<Nemotron3Super>(         120'668'687'360,     120'668'687'360,    237'338'624));
+static_assert(matches<MiMoV2Flash>(           308'778'768'832,     308'778'768'832,    214'302'720));
+static_assert(matches<Step3_7Flash>(          196'956'118'272,     198'937'133'056,    471'859'200));
+static_assert(matches<Qwen3Omni30B_A3B>(       30'532'646'912,      31'719'205'488,    805'306'368));
+// From the published count, as in tests/support/published_configs.hpp.
+static_assert(matches<DeepSeekV4_1Flash>(     748'494'654'064,     748'979'922'544,     31'457'328));
 // clang-format on

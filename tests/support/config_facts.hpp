@@ -78,19 +78,22 @@ inline bool is_common(std::string_view key) {
 // These bring their own code, and take their lines from a family that transformers can vouch for.
 inline std::string origin_of(const std::string& family) {
     const std::map<std::string, std::string> origins = {
-        {"kimi_k3", "kimi_linear"},  {"deepseek_v41", "deepseek_v4"}, {"mimo", "qwen2"},
-        {"deepseek", "deepseek_v2"}, {"bailing_moe", "sarvam_moe"},   {"mimo_v2", "mimo_v2_flash"}};
+        {"kimi_k3", "kimi_linear"},    {"deepseek_v41", "deepseek_v4"}, {"mimo", "qwen2"},
+        {"deepseek", "deepseek_v2"},   {"bailing_moe", "sarvam_moe"},   {"mimo_v2", "mimo_v2_flash"},
+        {"internvl_chat", "internvl"}, {"minicpmo", "minicpmv"}};
     return origins.count(family) != 0 ? origins.at(family) : family;
 }
 
 inline std::vector<Spelling> spellings_of(const detail::ConfigLog::Lookup& lookup) {
-    const std::string owner = origin_of(lookup.owner);
+    const bool moonvit = lookup.owner == std::string("kimi_k3") && lookup.scope == "vision_config.";
+    const std::string owner = moonvit ? "kimi_k25" : origin_of(lookup.owner);
     std::vector<Spelling> result;
     for (const char* name : {lookup.key.name, lookup.key.alias, lookup.key.second_alias}) {
         if (name == nullptr) continue;
         const std::string path = std::string(lookup.scope) + name;
-        const bool of_tower = detail::is_one_of(lookup.scope, "vision_config.", "audio_config.");
-        result.push_back({path, (is_common(name) ? "any" : owner) + (" " + (of_tower ? path : name))});
+        const std::size_t tower = detail::lesser(path.find("vision_config."), path.find("audio_config."));
+        result.push_back(
+            {path, (is_common(name) ? "any" : owner) + (" " + (tower < path.size() ? path.substr(tower) : name))});
     }
     return result;
 }

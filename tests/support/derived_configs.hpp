@@ -1,4 +1,4 @@
-// Configs that transformers cannot vouch for, with what follows from a published count or from the model's own code.
+// Configs that transformers cannot vouch for, with what follows from the model's own code.
 #pragma once
 
 #include <cstdint>
@@ -53,6 +53,8 @@ inline std::vector<ConfigRow> keys_of_every_family() {
         {llama(R"({"rope_scaling": {"type": "yarn", "factor": 4}})"), {{"reach", 0}}},
         {llama(R"({"rope_parameters": {"rope_type": "longrope"}, "original_max_position_embeddings": 3000})"),
          {{"original_context", 3000}}},
+        {{{"model_type", "new_wrapper"}, {"tie_word_embeddings", true}, {"text_config", llama("{}")}},
+         {{"text", llama_total - embedding}}},
         // Before version 5, transformers saved a wrapper's tying in its text_config.
         {{{"model_type", "gemma3"}, {"text_config", llama(R"({"tie_word_embeddings": false, "head_dim": 128})")}},
          {{"text", llama_total + 32 * (2 * hidden + 256)}}},
@@ -67,6 +69,8 @@ inline std::vector<ConfigRow> refusals() {
         }
     };
     refuse(R"({"add_cross_attention": true})", {"gpt2", "gpt_bigcode"});
+    rows.push_back({llama(R"({"model_type": "kimi_linear", "routed_expert_hidden_size": 8, "dsa_config": {}})"),
+                    {{"refused", true}}});
     refuse(R"({"is_decoder": true})", {"bert", "roberta", "xlm-roberta", "camembert"});
     refuse(R"({"indexer_kv_heads": 2, "indexer_n_heads": 2, "indexer_head_dim": 64})",
            {"qwen4_exp_text", "qwen4_text", "qwen4_moe_text"});
@@ -154,8 +158,6 @@ inline std::vector<ConfigRow> families_with_their_own_code() {
         Json::parse(R"({"model_type": "chatglm", "hidden_size": 4096, "ffn_hidden_size": 13696, "kv_channels": 128,
         "num_layers": 40, "num_attention_heads": 32, "multi_query_attention": true, "multi_query_group_num": 2,
         "padded_vocab_size": 151552, "add_qkv_bias": true, "seq_length": 7000})");
-    const Json kimi = Json::parse(R"({"model_type": "kimi_k3", "text_config": {"hidden_size": 64, "vocab_size": 64,
-        "num_hidden_layers": 2, "num_attention_heads": 4, "linear_attn_config": {"full_attn_layers": [2], "kda_layers": [1], "num_heads": 4}}})");
     return {
         {llama(R"({"model_type": "internlm2", "bias": false, "tie_word_embeddings": true})"),
          {{"total", tied}, {"context", 9000}}},
@@ -192,7 +194,7 @@ inline std::vector<ConfigRow> families_with_their_own_code() {
         {llama(
              R"({"model_type": "deepseek_v41_text", "num_hidden_layers": 4, "head_dim": 512, "compress_ratios": [0, 2, 2, 1],
             "kv_source_layer_ids": [1, 3]})"),
-         {{"generic", (4 * 128 * 512 + (4096 + 8192) * (512 + 128)) * 2}, {"text", nullptr}}},
+         {{"generic", (4 * 128 * 512 + (4096 + 8192) * (512 + 128)) * 2}}},
         {glm, {{"total", 9'399'951'360}, {"context", 7000}}},
         {with(glm, R"({"add_bias_linear": true, "tie_word_embeddings": true})"),
          {{"total", 9'399'951'360 - 151'552 * hidden + 40 * (2 * hidden + 27392)}}},
@@ -204,45 +206,9 @@ inline std::vector<ConfigRow> families_with_their_own_code() {
          {{"total", embedding + layer + mlp + 2 * hidden + (6144 + hidden) + 2 * (28672 + hidden)},
           {"generic", layer_cache},
           {"context", 9000}}},
-        {kimi, {{"generic", 8192 * 576 * 2 + 3 * 1536 * 2 + 4 * 128 * 128 * 4}, {"text", nullptr}}},
-    };
-}
-
-inline std::vector<ConfigRow> published_counts() {
-    return {
-        // LLaVA 1.5 7B: a config with no vision_config has CLIP ViT-L/14 at 336 pixels.
-        {Json::parse(R"({"model_type": "llava", "text_config": {"vocab_size": 32064}})"), {{"total", 7'063'427'072}}},
-        // DeepSeekMoE 16B and Ling-mini-2.0.
-        {Json::parse(
-             R"({"model_type": "deepseek", "vocab_size": 102400, "hidden_size": 2048, "intermediate_size": 10944, "num_hidden_layers": 28,
-            "num_attention_heads": 16, "moe_intermediate_size": 1408, "num_experts_per_tok": 6, "first_k_dense_replace": 1})"),
-         {{"total", 16'375'728'128}}},
-        {Json::parse(
-             R"({"model_type": "bailing_moe", "vocab_size": 157184, "hidden_size": 2048, "intermediate_size": 5120, "num_hidden_layers": 20,
-            "num_attention_heads": 16, "num_key_value_heads": 4, "num_experts": 256, "num_shared_experts": 1, "moe_intermediate_size": 512,
-            "first_k_dense_replace": 1, "use_qk_norm": true})"),
-         {{"total", 16'255'643'392 - 19LL * 256}}},  // the published count includes the routers' offsets
-        // Flan-T5 small, whose checkpoint holds a separate head.
-        {Json::parse(
-             R"({"model_type": "t5", "d_ff": 1024, "num_heads": 6, "num_layers": 8, "feed_forward_proj": "gated-gelu",
-            "tie_word_embeddings": false})"),
-         {{"total", 76'961'152}}},
-        // Mistral 7B v0.3's params.json.
-        {Json::parse(
-             R"({"dim": 4096, "n_layers": 32, "head_dim": 128, "hidden_dim": 14336, "n_heads": 32, "n_kv_heads": 8, "vocab_size": 32768})"),
-         {{"total", 7'248'023'552}, {"generic", 32 * layer_cache}}},
     };
 }
 
 }  // namespace derived
-
-inline std::vector<ConfigRow> derived_rows() {
-    std::vector<ConfigRow> rows;
-    for (const auto make : {derived::keys_of_every_family, derived::refusals, derived::keys_of_published_code,
-                            derived::heads, derived::families_with_their_own_code, derived::published_counts}) {
-        for (ConfigRow& row : make()) rows.push_back(std::move(row));
-    }
-    return rows;
-}
 
 }  // namespace support

@@ -48,11 +48,6 @@ TEST_CASE("a tower that is not modelled makes the weights incomplete") {
     CHECK_FALSE(file.weights.value_or(Weights{}).complete);
 }
 
-TEST_CASE("Ling 2.5 is not taken for Ling 3, whose model_type it has") {
-    check_refused(parse_model(R"({"model_type": "bailing_hybrid", "architectures": ["BailingMoeV2_5ForCausalLM"]})"),
-                  "BailingMoeV2_5");
-}
-
 TEST_CASE("sizes alone do not settle an unknown family's cache") {
     check_refused(parse_model(R"({"model_type": "brand_new", "hidden_size": 64, "vocab_size": 4, "num_hidden_layers": 2,
                                   "num_attention_heads": 2})"),

@@ -4,7 +4,7 @@
 
 #include "support/checks.hpp"
 #include "support/config_facts.hpp"
-#include "support/derived_configs.hpp"
+#include "support/published_configs.hpp"
 
 using namespace support;
 

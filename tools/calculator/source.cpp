@@ -29,7 +29,7 @@ Source from_catalog(const std::string& name, const CatalogEntry& entry) {
     Source source{name, {}};
     source.file.model = to_model(entry.model);
     source.file.parameters = checked_value(count_parameters(entry.model));
-    source.file.dtype = entry.format.plain;
+    source.file.dtype = entry.format.plain == fp8 ? bf16 : entry.format.plain;
     source.use_format({format_name(entry.format), entry.format});
     return source;
 }

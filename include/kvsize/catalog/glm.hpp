@@ -61,8 +61,11 @@ using Glm5_3Flash = Architecture<Hidden{4096}, Vocab{154880}, Tokens{1048576},
         Moe<Experts{288}, Active{8}, Width{2048}, SharedWidth{2048}>>,
     Layers<1, KimiDelta<Heads{64}, HeadDim{128}, Kernel{4}>,
         Moe<Experts{288}, Active{8}, Width{2048}, SharedWidth{2048}>>,
-    With<family::glm5_next, Trait::unmodelled_tower, Trait::balance_buffer, Trait::averaged_streams, HyperStreams{4},
-        DraftLayers{1}>>;
+    VisionTower<Hidden{1024},
+        Layers<24, Mha<QueryHeads{16}, HeadDim{64}>, GatedMlp<Width{4096}>,
+            With<Trait::qkv_bias, Trait::output_bias, Trait::qk_norm, Trait::mlp_bias>>,
+        Parameters{160602112}>,
+    With<family::glm5_next, Trait::balance_buffer, Trait::averaged_streams, HyperStreams{4}, DraftLayers{1}>>;
 // clang-format on
 
 }  // namespace models

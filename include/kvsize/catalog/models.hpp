@@ -8,6 +8,7 @@
 #include "kvsize/catalog/granite.hpp"
 #include "kvsize/catalog/ling.hpp"
 #include "kvsize/catalog/llama.hpp"
+#include "kvsize/catalog/mimo.hpp"
 #include "kvsize/catalog/minimax.hpp"
 #include "kvsize/catalog/mistral.hpp"
 #include "kvsize/catalog/muse.hpp"
@@ -15,3 +16,4 @@
 #include "kvsize/catalog/phi.hpp"
 #include "kvsize/catalog/qwen.hpp"
 #include "kvsize/catalog/qwen_vl.hpp"
+#include "kvsize/catalog/step.hpp"

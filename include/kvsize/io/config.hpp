@@ -53,12 +53,6 @@ public:
             }
             if (asked != own) return read_as(*asked);
         }
-        if (own != nullptr && !own->other_design.empty() && class_name(top_) == own->other_design) {
-            LoadError error{excerpt(own->other_design) +
-                            " is not built like the other models of its model_type, and kvsize does not know it"};
-            error.unknown_family = true;
-            return error;
-        }
         if (own != nullptr) return read_by(*own);
         Settings text(*levels_.text, log_, "any", levels_.text_scope);
         if (const Family* const by_class = family_of_class(class_name(text))) {
@@ -103,8 +97,9 @@ private:
 
     std::optional<LoadError> read_by(Family family) {
         Model& model = file_.model;
-        fit_layers_to(task_, family);
         Settings text(*levels_.text, log_, family.name, levels_.text_scope);
+        if (family.adapt != nullptr) family.adapt(family, text);
+        fit_layers_to(task_, family);
         LanguageModelReader(family, text, model).read(wrapper_says_tied());
         if (log_.error) return log_.error;
 
@@ -112,16 +107,14 @@ private:
         if (family.source.encoder != nullptr) read_source_encoder(family, text, ends, model);
         if (family.extras.ends != nullptr) model.extra_parameters = value_of(family.extras.ends(ends));
         read_head(task_, family, top_, model);
-        if (has_tower()) read_tower(&root_ == levels_.wrapper && !model.tower ? wrapper_ : nullptr, root_, log_, model);
+        if (has_tower()) read_tower(model.tower ? nullptr : wrapper_, levels_, log_, model);
+        if (&root_ != levels_.wrapper) model.add(Trait::unmodelled_tower);  // such as the talker of Qwen Omni
         if (log_.error) return log_.error;
         if (const Error error = check(model)) return LoadError{error.message};
 
         note_defaults(family);
         if (task_ == Task::other) without_weights("kvsize does not know the head of " + excerpt(class_name(top_)));
-        if (model.has(Trait::cache_only)) {
-            without_weights("no published description of this family settles them");
-            return std::nullopt;
-        }
+        if (model.has(Trait::cache_only)) return std::nullopt;
         const Result<ParameterCount> parameters = count_parameters(model);
         if (!parameters) return LoadError{parameters.error().message};
         file_.parameters = *parameters;

@@ -66,6 +66,8 @@ inline constexpr TraitName trait_names[] = {
     {Trait::unconverted_drafts, "unconverted_drafts"},
     {Trait::averaged_streams, "averaged_streams"},
     {Trait::full_rank_gates, "full_rank_gates"},
+    {Trait::full_rank_output_gate, "full_rank_output_gate"},
+    {Trait::disjoint_pools, "disjoint_pools"},
 };
 
 }  // namespace detail

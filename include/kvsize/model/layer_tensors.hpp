@@ -86,9 +86,10 @@ constexpr void list_low_rank_query(TensorList& list, const Attention& a, std::ui
 
 // Pools `ratio` tokens into one entry. With an indexer, neighbouring pools overlap, which doubles the projections.
 constexpr void list_compressor(TensorList& list, const Layer& layer, std::uint64_t dim, std::uint64_t hidden) {
-    const std::uint64_t width = layer.indexer ? 2 * dim : dim;
-    list.matrix(Role::mixing, width, hidden, 2);
-    list.matrix(Role::table, layer.compression, width);
+    const bool disjoint = list.has(Trait::disjoint_pools);
+    const std::uint64_t width = layer.indexer && !disjoint ? 2 * dim : dim;
+    list.matrix(Role::mixing, width, hidden, disjoint && layer.compression == 1 ? 1 : 2);  // values and their gates
+    if (!disjoint) list.matrix(Role::table, layer.compression, width);
     list.vector(dim);
 }
 
@@ -97,7 +98,10 @@ constexpr void list_indexer(TensorList& list, const Layer& layer, std::uint64_t 
     const std::uint64_t query_input = layer.attention.query_rank != 0 ? layer.attention.query_rank : hidden;
     list.matrix(Role::indexer, std::uint64_t{indexer.heads} * indexer.dim, query_input);
     if (layer.attention.kind != Attention::Kind::heads) list.matrix(Role::mixing, indexer.heads, hidden);
-    if (layer.compression != 0) {
+    if (list.has(Trait::disjoint_pools)) {
+        list.matrix(Role::mixing, indexer.dim, layer.attention.key_dim);
+        list.vector(indexer.dim);
+    } else if (layer.compression != 0) {
         list_compressor(list, layer, indexer.dim, hidden);
     } else {
         list.matrix(Role::indexer, indexer.dim, hidden);
@@ -136,9 +140,24 @@ constexpr void list_attention(TensorList& list, const Layer& layer, std::uint64_
     if (layer.indexer) list_indexer(list, layer, hidden);
 }
 
+constexpr void list_kimi_delta(TensorList& list, const Recurrent& r, std::uint64_t hidden) {
+    const std::uint64_t head_dim = r.width / r.heads;
+    list.matrix(Role::query, r.width, hidden);
+    list.matrix(Role::key, r.width, hidden);
+    list.matrix(Role::value, r.width, hidden);
+    // Of the forget and output gates, the others pass through the width of one head.
+    const std::uint64_t full_gates = list.has(Trait::full_rank_gates)         ? 2
+                                     : list.has(Trait::full_rank_output_gate) ? 1
+                                                                              : 0;
+    list.matrix(Role::state_gate, r.width, hidden, full_gates);
+    list.matrix(Role::state_step, head_dim, hidden, 2 - full_gates);
+    list.matrix(Role::state_step, r.width, head_dim, 2 - full_gates);
+    list.matrix(Role::state_step, r.heads, hidden);
+    list.vector(std::uint64_t{r.width} + r.heads + head_dim);  // step bias, decay and norm
+}
+
 constexpr void list_recurrent(TensorList& list, const Recurrent& r, std::uint64_t hidden) {
     const std::uint64_t width = r.width;
-    const std::uint64_t head_dim = width / r.heads;
     switch (r.kind) {
         case Recurrent::Kind::none: return;
         case Recurrent::Kind::mamba:
@@ -159,21 +178,9 @@ constexpr void list_recurrent(TensorList& list, const Recurrent& r, std::uint64_
             list.matrix(Role::state_gate, width, hidden);
             list.matrix(Role::state_step, r.heads, hidden, 2);
             list.vector(r.heads, 2);  // step bias and decay
-            list.vector(head_dim);
+            list.vector(width / r.heads);
             break;
-        case Recurrent::Kind::kimi_delta:
-            list.matrix(Role::query, width, hidden);
-            list.matrix(Role::key, width, hidden);
-            list.matrix(Role::value, width, hidden);
-            if (list.has(Trait::full_rank_gates)) {  // the forget and output gates
-                list.matrix(Role::state_gate, width, hidden, 2);
-            } else {
-                list.matrix(Role::state_step, head_dim, hidden, 2);
-                list.matrix(Role::state_step, width, head_dim, 2);
-            }
-            list.matrix(Role::state_step, r.heads, hidden);
-            list.vector(width + r.heads + head_dim);  // step bias, decay and norm
-            break;
+        case Recurrent::Kind::kimi_delta: list_kimi_delta(list, r, hidden); break;
         case Recurrent::Kind::short_conv:
             list.linear(Role::state_input, 3 * width, hidden, Trait::state_input_bias);
             break;
@@ -247,8 +254,10 @@ constexpr void list_ngrams(TensorList& list, const NgramTable& n, std::uint64_t 
     list.matrix(Role::lookup, n.rows, n.dim);
     list.matrix(Role::projection, n.channels, width);
     list.matrix(Role::projection, hidden, width);
+    list.vector(n.channels, 2);
+    if (n.kernel == 1) return;  // it has no convolution, nor the norm before that
     list.matrix(Role::table, n.channels, n.kernel);
-    list.vector(n.channels, 3);
+    list.vector(n.channels);
 }
 
 constexpr void list_blocks(TensorList& list, const Layer& layer, std::uint64_t hidden) {

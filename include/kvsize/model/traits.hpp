@@ -71,12 +71,14 @@ enum class Trait : std::uint64_t {
     attention_adapters = 1ULL << 40U,
 
     // Variants of the above.
-    window_spares_query = 1ULL << 47U,  // the window counts earlier tokens, and transformers keeps one more
-    bare_drafts = 1ULL << 48U,          // draft layers have no embedding or head of their own
-    windowed_drafts = 1ULL << 51U,      // draft layers slide, and have the first layer's MLP
-    unconverted_drafts = 1ULL << 52U,   // conversion to GGUF leaves the draft layers out
-    averaged_streams = 1ULL << 49U,     // hyper-connections end in a plain mean
-    full_rank_gates = 1ULL << 50U,      // in Kimi delta attention
+    window_spares_query = 1ULL << 47U,    // the window counts earlier tokens, and transformers keeps one more
+    bare_drafts = 1ULL << 48U,            // draft layers have no embedding or head of their own
+    windowed_drafts = 1ULL << 51U,        // draft layers slide, and have the first layer's MLP
+    unconverted_drafts = 1ULL << 52U,     // conversion to GGUF leaves the draft layers out
+    averaged_streams = 1ULL << 49U,       // hyper-connections end in a plain mean
+    full_rank_gates = 1ULL << 50U,        // in Kimi delta attention
+    full_rank_output_gate = 1ULL << 53U,  // the same, but for the forget gate
+    disjoint_pools = 1ULL << 54U,         // compression has no overlap or positions, and indexes the pooled entries
 };
 
 constexpr Trait operator|(Trait a, Trait b) {

@@ -16,7 +16,10 @@ std::vector<std::string> model_notes(const Report& report) {
                         grouped(report.context), grouped(file.model.context)));
     }
     if (weights.known && !weights.complete) {
-        notes.emplace_back("The weights are the language model only: an image or audio encoder is not counted.");
+        notes.emplace_back(file.model.tower && !file.model.tower.encodes_source
+                               ? "The weights are the language model and its encoders: what else the checkpoint holds, "
+                                 "such as a speech decoder, is not counted."
+                               : "The weights are the language model only: an image or audio encoder is not counted.");
     }
     if (weights.known && weights.estimated) {
         notes.emplace_back(

@@ -29,7 +29,9 @@ inline constexpr const char* families[] = {
 // clang-format on
 
 // All of them cache a mechanism in the same way, so a model that names no family needs none.
-constexpr bool builds(const ModelInfo& model) {
+constexpr bool builds(const ModelView& model) {
+    // Ling 2.5 has the model_type of Ling 3, and brings its own code.
+    if (model.is_family("bailing_hybrid") && model.layer(0).recurrent.kind == Recurrent::Kind::lightning) return false;
     bool known = !model.has_family();
     for (const char* family : families) known = known || model.is_family(family);
     return known;

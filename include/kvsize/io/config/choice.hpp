@@ -33,7 +33,7 @@ inline std::string_view text_model_type(const ConfigLevels& levels, const Wrappe
             return name;
         }
     }
-    if (wrapper != nullptr && (inner.empty() || !wrapper->takes_any_parts)) return wrapper->text_family;
+    if (wrapper != nullptr && (inner.empty() || !wrapper->takes_any_text)) return wrapper->text_family;
     return inner.empty() ? text_of(member(*levels.wrapper, "model_type")) : inner;
 }
 

@@ -32,6 +32,7 @@
 #include "kvsize/io/config/families/other_mixtures.hpp"
 #include "kvsize/io/config/families/others.hpp"
 #include "kvsize/io/config/families/qwen.hpp"
+#include "kvsize/io/config/families/qwen_towers.hpp"
 #include "kvsize/io/config/families/sarvam.hpp"
 #include "kvsize/io/config/families/state_spaces.hpp"
 #include "kvsize/io/config/families/stepfun.hpp"
@@ -48,19 +49,19 @@ namespace detail {
 
 namespace makers {
 
-inline constexpr Maker all[] = {ai21::maker,         allenai::maker,      arcee::maker,
-                                baidu::maker,        bert::maker,         cohere::maker,
-                                deepseek::maker,     eleutherai::maker,   encoder_decoders::maker,
-                                google::maker,       hugging_face::maker, ibm::maker,
-                                inclusion::maker,    internlm::maker,     lg::maker,
-                                liquid::maker,       llava::maker,        meta::maker,
-                                microsoft::maker,    minimax::maker,      mistral::maker,
-                                moonshot::maker,     muse::maker,         nvidia::maker,
-                                openai::maker,       openbmb::maker,      other_mixtures::maker,
-                                others::maker,       qwen::maker,         sarvam::maker,
-                                state_spaces::maker, stepfun::maker,      tencent::maker,
-                                tii::maker,          xiaomi::maker,       zai::maker,
-                                zyphra::maker};
+inline constexpr Maker all[] = {ai21::maker,      allenai::maker,      arcee::maker,
+                                baidu::maker,     bert::maker,         cohere::maker,
+                                deepseek::maker,  eleutherai::maker,   encoder_decoders::maker,
+                                google::maker,    hugging_face::maker, ibm::maker,
+                                inclusion::maker, internlm::maker,     lg::maker,
+                                liquid::maker,    llava::maker,        meta::maker,
+                                microsoft::maker, minimax::maker,      mistral::maker,
+                                moonshot::maker,  muse::maker,         nvidia::maker,
+                                openai::maker,    openbmb::maker,      other_mixtures::maker,
+                                others::maker,    qwen::maker,         qwen_towers::maker,
+                                sarvam::maker,    state_spaces::maker, stepfun::maker,
+                                tencent::maker,   tii::maker,          xiaomi::maker,
+                                zai::maker,       zyphra::maker};
 
 // What a wrapper that takes any parts can name in its vision_config.
 inline constexpr VisionEncoder interchangeable_encoders[] = {google::siglip(), mistral::pixtral(), openai::clip()};

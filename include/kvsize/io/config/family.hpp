@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "kvsize/io/config/task.hpp"
 #include "kvsize/model/feed_forward.hpp"
@@ -12,8 +11,6 @@
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
-
-enum class Depth : std::uint32_t {};
 
 constexpr Trait without(Trait set, Trait traits) { return Trait{value_of(set) & ~value_of(traits)}; }
 
@@ -63,9 +60,6 @@ enum class Pattern : std::uint8_t {
     by_compression,        // DeepSeek V4's compress_ratios
     listed_compression,    // all slide, and the `listed` also pool by compress_ratios for later ones to read (V4.1)
 };
-
-// Counts the parameters of a layer that no part or trait describes.
-using LayerPart = std::uint64_t (*)(ConfigNumbers& config, const Layer& layer, std::uint64_t hidden);
 
 struct LayerKeys {
     Pattern pattern = Pattern::uniform;
@@ -217,7 +211,7 @@ struct ExtraKeys {
     Key hyper_rank;
     Key ngram_layers;
     Key parallel_norms;  // 2 gives a parallel block a norm for each half (Falcon)
-    Key unsupported;     // a switch that kvsize refuses
+    Key unsupported;     // a config that sets it is refused
 };
 
 // The encoder of an encoder-decoder.
@@ -232,7 +226,7 @@ struct SourceKeys {
 struct Family {
     const char* name = "";  // the model_type, less any "_text"
     const char* other_name = "";
-    std::string_view other_design = {};  // a class with this model_type that is built otherwise, and so is refused
+    void (*adapt)(Family&, ConfigValues&) = nullptr;  // where a config chooses between designs
     Trait traits = Trait::none;
     Switch switches[6] = {};
     Blocks blocks = Blocks::mixer_and_mlp;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "kvsize/model/dimensions.hpp"
 #include "kvsize/model/traits.hpp"
@@ -10,6 +11,8 @@
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
+
+enum class Depth : std::uint32_t {};
 
 // The value comes from the first of its names that the file has. A dot in a name looks inside an object.
 // A null in the file is not the fallback: like a fallback of 0, it means "none" or "derive it".
@@ -41,21 +44,25 @@ constexpr Switch turns_off(const char* key, Trait traits) {
     return result;
 }
 
-// The numbers in one object of a config. A bad one fails the reading as a whole, and reads here as a harmless 1.
-class ConfigNumbers {
+// The values in one object of a config. A bad one fails the reading as a whole, and reads here as a harmless 1.
+class ConfigValues {
 public:
     virtual std::uint32_t count(const Key& key, std::uint32_t most = max_width) = 0;   // at least 1
     virtual std::uint32_t amount(const Key& key, std::uint32_t most = max_width) = 0;  // null is 0
     virtual std::uint32_t count_or(const Key& key, std::uint64_t otherwise) = 0;       // null is `otherwise`
+    virtual double real(const Key& key) = 0;                                           // above 0
     virtual bool flag(const Key& key) = 0;
+    virtual bool given(const Key& key) = 0;
+    virtual bool says(const Key& key, std::string_view text) = 0;  // it is this text, or a list that holds it
+    virtual bool lists(const Key& key, std::uint32_t layer) = 0;
 
-    // Of a list. The key's fallback stands for the result where the file has no list.
+    // Of a list. The key's fallback stands for the result where the file has none, and a number for every element.
     virtual std::uint32_t length(const Key& key) = 0;
     virtual std::uint32_t element(const Key& key, std::uint32_t index, std::uint32_t most) = 0;
 
 protected:
-    ConfigNumbers() = default;
-    ~ConfigNumbers() = default;
+    ConfigValues() = default;
+    ~ConfigValues() = default;
 };
 
 // A view of a constant table.

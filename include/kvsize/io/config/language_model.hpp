@@ -80,7 +80,9 @@ private:
 
     void read_extras() {
         const ExtraKeys& keys = family_.extras;
-        if (s_.flag(keys.unsupported)) s_.fail(keys.unsupported, "is not supported");
+        if (const Json& refused = s_.value(keys.unsupported); !refused.is_null() && refused != false) {
+            s_.fail(keys.unsupported, "is not supported");
+        }
         if (keys.learned_positions) model_.positions = s_.count(family_.context) + keys.unused_positions;
         model_.embedding_width = s_.amount(keys.embedding_width);
         model_.input_only_tokens = keys.input_only_tokens;
@@ -145,7 +147,7 @@ private:
         if (feeds_forward(at)) add_feed_forward(at, layer);
         if (s_.lists(family_.extras.ngram_layers, at.index + 1)) layer.add(ngram_table_of(at, last_prime_));
         if (family_.layers.extras != nullptr && !s_.failed()) {
-            const std::uint64_t extras = family_.layers.extras(s_, layer, model_.hidden);
+            const std::uint64_t extras = value_of(family_.layers.extras({s_, layer, at.index, model_.hidden}));
             if (extras > ~std::uint32_t{0}) s_.fail(family_.hidden, "is past the limit for this family");
             layer.add(LayerParameters{field(extras)});
         }

@@ -53,14 +53,14 @@ struct ConfigLog {
     }
 };
 
-class Settings final : public ConfigNumbers {
+class Settings final : public ConfigValues {
 public:
     // `scope` is what precedes a key in messages, such as "text_config.".
     Settings(const Json& object, ConfigLog& log, const char* owner, std::string_view scope = {})
         : object_(object), log_(log), owner_(owner), scope_(scope) {}
 
     bool failed() const { return log_.error.has_value(); }
-    bool given(const Key& key) { return !value(key).is_null() && look_up(key).found != nullptr; }
+    bool given(const Key& key) override { return !value(key).is_null() && look_up(key).found != nullptr; }
 
     const Json& value(const Key& key) {
         static const Json none;
@@ -102,7 +102,7 @@ public:
         fail(key, "must be a number above 0 and at most 65536, not " + describe(json));
         return 1;
     }
-    double real(const Key& key) { return real(key, value(key)); }
+    double real(const Key& key) override { return real(key, value(key)); }
 
     bool flag(const Key& key, const Json& json) {
         if (json.is_boolean()) return json.get<bool>();
@@ -118,6 +118,12 @@ public:
         return flag(key, lookup.value());
     }
 
+    bool says(const Key& key, std::string_view text) override {
+        const Json& json = value(key);
+        const auto is_text = [text](const Json& item) { return text_of(item) == text; };
+        return json.is_array() ? std::any_of(json.begin(), json.end(), is_text) : is_text(json);
+    }
+
     std::uint32_t length(const Key& key) override {
         const Json& list = value({key.name, 0, key.alias});
         return list.is_array() ? field(list.size()) : key.fallback;
@@ -125,7 +131,8 @@ public:
 
     std::uint32_t element(const Key& key, std::uint32_t index, std::uint32_t most) override {
         const Key list{key.name, 0, key.alias};
-        return value(list).is_null() ? key.fallback : number(list, of_layer(list, index), 1, most);
+        if (value(list).is_null()) return key.fallback;
+        return number(list, value(list).is_array() ? of_layer(list, index) : value(list), 1, most);
     }
 
     // A setting that lists something for every layer; null if it is absent.
@@ -137,8 +144,7 @@ public:
         return absent;
     }
 
-    // Whether a setting that lists layer numbers holds this one.
-    bool lists(const Key& key, std::uint32_t layer) {
+    bool lists(const Key& key, std::uint32_t layer) override {
         const Json& list = value(key);
         if (list.is_null()) return false;
         if (list.is_string() && text_of(list).size() <= std::size_t{8} * max_layers &&

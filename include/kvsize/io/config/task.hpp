@@ -1,4 +1,4 @@
-// What a checkpoint is for, and the parameters at a model's ends that depend on it.
+// What a checkpoint is for, and how a family counts the parameters that only it has.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +36,7 @@ constexpr Bytes two_linears(std::uint64_t in, std::uint64_t middle, std::uint64_
 }
 
 struct EndSite {
-    ConfigNumbers& config;
+    ConfigValues& config;
     const Model& model;
     Task task;
 
@@ -46,6 +46,18 @@ struct EndSite {
 
 // Counts the parameters outside the layers that no trait describes.
 using EndPart = Bytes (*)(const EndSite&);
+
+struct PartSite {
+    ConfigValues& config;
+    Layer& layer;
+    std::uint32_t index;
+    std::uint64_t hidden;
+
+    Bytes vectors(std::uint64_t count) const { return Bytes{hidden} * count; }
+};
+
+// Gives a layer any parts that only its family has, and counts the parameters that no part or trait describes.
+using LayerPart = Bytes (*)(const PartSite&);
 
 }  // namespace detail
 }  // namespace v0_2

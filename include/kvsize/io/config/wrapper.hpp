@@ -21,18 +21,20 @@ using TowerPart = Bytes (*)(const TowerSite&);
 struct VisionEncoder {
     const char* name = "";  // its model_type, if wrappers choose it by that
     Trait traits = Trait::none;
-    Switch biases;
+    Switch biases;  // it is on by default if `traits` has them
     Dense::Kind mlp_kind = Dense::Kind::plain;
     TowerPart stem = nullptr;
 
     Key width{"hidden_size", 768};
     Key mlp_width{"intermediate_size", 3072};
-    Key mlp_ratio;                       // in place of `mlp_width`
+    Key mlp_ratio;  // in place of `mlp_width`, with the next as its default
+    double usual_mlp_ratio = 0;
     Key depth{"num_hidden_layers", 12};  // none: there is a stem, and no blocks
     Key more_depth;
     Key heads{"num_attention_heads", 12};
     Key kv_heads;
     Key head_dim;
+    Key attention_width;  // none: `width`
     Key channels{"num_channels", 3};
     Key frames = fixed(1);
     Key patch{"patch_size", 16};
@@ -43,20 +45,22 @@ struct VisionEncoder {
 
 struct TowerSite {
     const VisionEncoder& keys;
-    ConfigNumbers& vision;
-    ConfigNumbers& audio;
-    ConfigNumbers& wrapper;
+    ConfigValues& vision;
+    ConfigValues& audio;
+    ConfigValues& wrapper;
     std::uint64_t width;
     std::uint64_t text_width;
 
     std::uint64_t factor(const Key& key) const { return vision.count(key, 1024); }
     Bytes vectors(std::uint64_t count) const { return Bytes{width} * count; }
-    Bytes patches() const {
-        return vectors(factor(keys.channels) * factor(keys.frames) * factor(keys.patch) * factor(keys.patch));
-    }
+    // Of a size that is a number, or a height and a width.
+    std::uint64_t area(const Key& key) const { return side(key, 0) * side(key, 1); }
+    std::uint64_t side(const Key& key, std::uint32_t which) const { return vision.element(key, which, max_count); }
+
+    std::uint64_t blocks() const { return vision.count(keys.depth); }
+    Bytes patches() const { return vectors(factor(keys.channels) * factor(keys.frames)) * area(keys.patch); }
     std::uint64_t positions() const {
-        const std::uint64_t across = vision.count(keys.image) / factor(keys.patch);
-        return across * across;
+        return (side(keys.image, 0) / side(keys.patch, 0)) * (side(keys.image, 1) / side(keys.patch, 1));
     }
     std::uint64_t merged_patches() const { return factor(keys.merge) * factor(keys.merge); }
 };
@@ -69,12 +73,22 @@ enum class Tying : std::uint8_t {
     by_text,    // if the language model alone would be
 };
 
+// The sizes that a vision_config has by default.
+constexpr VisionEncoder sized(VisionEncoder e, Hidden width, Width mlp, Depth depth, Heads heads) {
+    e.width.fallback = field(width);
+    e.mlp_width.fallback = field(mlp);
+    e.depth.fallback = field(depth);
+    e.heads.fallback = field(heads);
+    return e;
+}
+
 struct Wrapper {
     const char* name = "";                                    // the model_type
     const char* text_family = "";                             // where text_config names none
     const char* (*text_family_of)(double version) = nullptr;  // in its place, where the file's `version` tells
     Tying tying = Tying::unusual;
-    bool takes_any_parts = false;  // it builds whichever language model and encoder its configs name
+    bool takes_any_text = false;  // it builds whichever language model its text_config names
+    bool takes_any_encoder = false;
     VisionEncoder encoder;
     TowerPart projector = nullptr;  // none: the tower is not modelled
     TowerPart audio = nullptr;
@@ -85,9 +99,19 @@ struct Wrapper {
         result.tying = rule;
         return result;
     }
-    constexpr Wrapper with_any_parts() const {
+    constexpr Wrapper with_audio(TowerPart encoder_and_projector) const {
         Wrapper result = *this;
-        result.takes_any_parts = true;
+        result.audio = encoder_and_projector;
+        return result;
+    }
+    constexpr Wrapper with_any_text() const {
+        Wrapper result = *this;
+        result.takes_any_text = true;
+        return result;
+    }
+    constexpr Wrapper with_any_parts() const {
+        Wrapper result = with_any_text();
+        result.takes_any_encoder = true;
         return result;
     }
 };

@@ -1,6 +1,8 @@
 // Baidu: ERNIE.
 #pragma once
 
+#include "kvsize/io/config/families/google.hpp"
+#include "kvsize/io/config/families/qwen_towers.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -26,9 +28,16 @@ constexpr Family ernie4_5_moe() {
     return f;
 }
 
+constexpr VisionEncoder encoder() {
+    VisionEncoder e = sized(google::headless_siglip(), Hidden{1152}, Width{4304}, Depth{27}, Heads{16});
+    e.patch.fallback = 14;
+    e.image.fallback = 384;
+    return e;
+}
+
 inline constexpr Family families[] = {ernie4_5(), ernie4_5_moe(), like(ernie4_5(), "paddleocr_vl")};
 inline constexpr Wrapper wrappers[] = {
-    wrapper("paddleocr_vl", "paddleocr_vl").with(Tying::by_either),
+    wrapper("paddleocr_vl", "paddleocr_vl", encoder(), qwen_towers::merger).with(Tying::by_either),
 };
 inline constexpr Maker maker{families, wrappers};
 

@@ -21,12 +21,6 @@ constexpr Family cohere() {
 
 constexpr Family cohere2() { return with_windows(command("cohere2"), Tokens{4096}, {"sliding_window_pattern", 4}); }
 
-inline Bytes aya_projector(const TowerSite& t) {
-    const std::uint64_t side = t.wrapper.count({"downsample_factor", 2}, 1024);
-    const std::uint64_t middle = t.wrapper.count_or({"alignment_intermediate_size"}, t.text_width);
-    return t.vectors(2 * side * side) + linear(t.width * side * side, middle) + linear(middle / 2, t.text_width);
-}
-
 constexpr Family cohere2_moe() {
     Family f = with_experts(like(cohere2(), "cohere2_moe", HeadDim{128}), {"num_experts", 8}, Active{2});
     f.layers.pattern = Pattern::after_a_prefix;
@@ -38,9 +32,29 @@ constexpr Family cohere2_moe() {
     return with_dense_layers(f, f.layers.threshold);
 }
 
+inline std::uint64_t merged_width(const TowerSite& t) {
+    const std::uint64_t side = t.wrapper.count({"downsample_factor", 2}, 1024);
+    return t.width * side * side;
+}
+
+// The middle is halved by its gate.
+inline Bytes gated_projector(const TowerSite& t, std::uint64_t middle) {
+    return linear(merged_width(t), middle) + linear(middle / 2, t.text_width);
+}
+
+inline Bytes aya_projector(const TowerSite& t) {
+    return Bytes{2 * merged_width(t)} +
+           gated_projector(t, t.wrapper.count_or({"alignment_intermediate_size"}, t.text_width));
+}
+
+inline Bytes command_projector(const TowerSite& t) {
+    return gated_projector(t, t.wrapper.count({"alignment_intermediate_size", 36864}));
+}
+
 inline constexpr Family families[] = {cohere(), cohere2(), cohere2_moe()};
 inline constexpr Wrapper wrappers[] = {
     wrapper("aya_vision", "cohere2", google::siglip(), aya_projector).with(Tying::usual).with_any_parts(),
+    wrapper("cohere2_vision", "cohere2", google::siglip(), command_projector).with(Tying::usual).with_any_parts(),
 };
 inline constexpr Maker maker{families, wrappers};
 

@@ -81,12 +81,54 @@ constexpr Family v4() {
     return f;
 }
 
-// It brings its own code. The cache follows vLLM's, and the weights are known only from its files.
+// Engram layers look up n-grams. A layer that indexes an earlier one's entries has only the queries of an indexer.
+inline Bytes v41_parts(const PartSite& p) {
+    ConfigValues& config = p.config;
+    constexpr Key engram_layers{"engram_layer_ids"};
+    if (config.lists(engram_layers, p.index)) {
+        std::uint32_t place = 0;
+        while (place + 1 < config.length(engram_layers) && config.element(engram_layers, place, max_width) != p.index) {
+            ++place;
+        }
+        const std::uint32_t longest = config.count({"engram_max_ngram_size"}, 8);
+        p.layer.add(
+            ngram_embedding(Vocab{config.element({"engram_num_embeddings"}, place, ~std::uint32_t{0})},
+                            Heads{(longest - 1) * config.count({"engram_n_heads"}, max_count)},
+                            HeadDim{config.count({"engram_head_dim"})}, Tokens{longest}, Kernel{1},
+                            Width{channels(Heads{config.count(v4().extras.hyper_streams)}, HeadDim{field(p.hidden)})}));
+    }
+    if (p.layer.indexer || !config.lists({"index_source_layer_ids"}, p.index)) return {};
+    const IndexerKeys indexer = v4().indexer;
+    return (linear(p.layer.attention.query_rank, config.count(indexer.dim), false) + p.vectors(1)) *
+           config.count(indexer.heads);
+}
+
+// It brings its own code, and follows vLLM's. Its draft layers are of another design, and are not counted.
 constexpr Family v41() {
-    Family f = like(without_default_sizes(v4()), "deepseek_v41", Trait::cache_only);
+    Family f = like(without_default_sizes(v4()), "deepseek_v41", Trait::disjoint_pools | Trait::averaged_streams);
     f.layers.pattern = Pattern::listed_compression;
     f.layers.listed = {"kv_source_layer_ids"};
+    f.layers.extras = v41_parts;
+    f.layers.drafts = {};
     return f;
+}
+
+inline Bytes v41_stem(const TowerSite& t) { return t.patches() + t.vectors(2); }
+
+// Two linear layers, and the three embeddings that mark an image's start, rows and end.
+inline Bytes v41_aligner(const TowerSite& t) {
+    return two_linears(t.width * t.merged_patches(), t.text_width, t.text_width) + Bytes{3 * t.text_width};
+}
+
+constexpr VisionEncoder v41_encoder() {
+    VisionEncoder e = sized({}, Hidden{1024}, Width{2816}, Depth{32}, Heads{16});
+    e.traits = attention_biases;
+    e.mlp_kind = Dense::Kind::gated;
+    e.stem = v41_stem;
+    e.channels = fixed(3);
+    e.patch.fallback = 14;
+    e.merge = {"downsample_ratio", 3};
+    return e;
 }
 
 // The first mixture brings its own code, and has plain heads.
@@ -98,8 +140,9 @@ constexpr Family v1() {
 
 inline constexpr Family families[] = {v2(), v3(), v32(), v4(), v41(), v1()};
 inline constexpr Wrapper wrappers[] = {
-    wrapper("deepseek_vl", "llama").with(Tying::usual).with_any_parts(),
-    wrapper("deepseek_vl_hybrid", "llama").with(Tying::usual).with_any_parts(),
+    wrapper("deepseek_vl", "llama").with_any_parts(),
+    wrapper("deepseek_vl_hybrid", "llama").with_any_parts(),
+    wrapper("deepseek_v41", "deepseek_v41", v41_encoder(), v41_aligner).with(Tying::by_either),
 };
 inline constexpr Maker maker{families, wrappers};
 

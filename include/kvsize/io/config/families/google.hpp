@@ -56,13 +56,17 @@ constexpr Family gemma4() {
     return f;
 }
 
-// Patches, positions and a layer norm, and optionally a head that pools by attention.
-inline Bytes siglip_stem(const TowerSite& t) {
-    const Bytes stem = t.patches() + t.vectors(t.positions() + 3);
-    if (!t.vision.flag(yes_no("vision_use_head", true))) return stem;
-    return stem + t.vectors(3) + linear(t.width, t.width) * 4 +
+// Patches with a bias, positions and a layer norm.
+inline Bytes headless_stem(const TowerSite& t) { return t.patches() + t.vectors(t.positions() + 3); }
+
+// A head that pools by attention, if the config keeps it.
+inline Bytes pooling_head(const TowerSite& t) {
+    if (!t.vision.flag(yes_no("vision_use_head", true))) return {};
+    return t.vectors(3) + linear(t.width, t.width) * 4 +
            two_linears(t.width, t.vision.count(t.keys.mlp_width), t.width);
 }
+
+inline Bytes siglip_stem(const TowerSite& t) { return headless_stem(t) + pooling_head(t); }
 
 constexpr VisionEncoder siglip() {
     VisionEncoder e;
@@ -70,6 +74,17 @@ constexpr VisionEncoder siglip() {
     e.traits = all_biases;
     e.stem = siglip_stem;
     return e;
+}
+
+// As other makers build it into their own classes.
+constexpr VisionEncoder headless_siglip() {
+    VisionEncoder e = siglip();
+    e.stem = headless_stem;
+    return e;
+}
+
+inline Bytes paligemma_projector(const TowerSite& t) {
+    return linear(t.width, t.wrapper.count({"projection_dim", 2048}));
 }
 
 inline Bytes gemma3_projector(const TowerSite& t) { return t.vectors(t.text_width + 1); }
@@ -80,7 +95,7 @@ inline Bytes gemma4_stem(const TowerSite& t) {
 
 // A conformer between two strided convolutions and a projector.
 inline Bytes gemma4_audio(const TowerSite& t) {
-    ConfigNumbers& audio = t.audio;
+    ConfigValues& audio = t.audio;
     const std::uint64_t width = audio.count({"hidden_size", 1024}, max_count);
     const std::uint64_t heads = audio.count({"num_attention_heads", 8});
     const std::uint64_t head_dim = width / heads;
@@ -106,9 +121,7 @@ constexpr Wrapper gemma4_wrapper() {
     e.depth.fallback = 16;
     e.kv_heads = {"num_key_value_heads", 12};
     e.head_dim = {"head_dim", 64};
-    Wrapper w = wrapper("gemma4", "gemma4", e, gemma4_projector).with(Tying::usual);
-    w.audio = gemma4_audio;
-    return w;
+    return wrapper("gemma4", "gemma4", e, gemma4_projector).with(Tying::usual).with_audio(gemma4_audio);
 }
 
 constexpr Family gemma4_unified() {
@@ -141,9 +154,9 @@ constexpr Wrapper unified_wrapper() {
     e.stem = unified_stem;
     e.width = {"mm_embed_dim", 3840};
     e.depth = {};
-    Wrapper w = wrapper("gemma4_unified", "gemma4_unified", e, unified_projector).with(Tying::usual);
-    w.audio = unified_audio;
-    return w;
+    return wrapper("gemma4_unified", "gemma4_unified", e, unified_projector)
+        .with(Tying::usual)
+        .with_audio(unified_audio);
 }
 
 inline constexpr Family families[] = {gemma(), gemma2(), gemma3(), gemma3n(), gemma4(), gemma4_unified(), vaultgemma()};
@@ -152,6 +165,7 @@ inline constexpr Wrapper wrappers[] = {
     wrapper("gemma3n", "gemma3n").with(Tying::usual),
     gemma4_wrapper(),
     unified_wrapper(),
+    wrapper("paligemma", "gemma", siglip(), paligemma_projector).with(Tying::usual).with_any_parts(),
 };
 inline constexpr Maker maker{families, wrappers};
 

@@ -1,6 +1,7 @@
 // Hugging Face, and the BigScience and BigCode collaborations that it led.
 #pragma once
 
+#include "kvsize/io/config/families/google.hpp"
 #include "kvsize/io/config/families/meta.hpp"
 #include "kvsize/io/config/families/openai.hpp"
 #include "kvsize/io/config/maker.hpp"
@@ -37,8 +38,23 @@ constexpr Family smollm3() {
     return f;
 }
 
+inline Bytes connector(const TowerSite& t) {
+    const std::uint64_t side = t.wrapper.count({"scale_factor", 2}, 1024);
+    return linear(t.width * side * side, t.text_width, false);
+}
+
+constexpr Wrapper idefics(const char* name) {
+    VisionEncoder e = sized(google::headless_siglip(), Hidden{1152}, Width{3072}, Depth{12}, Heads{16});
+    e.patch.fallback = 32;
+    return wrapper(name, "llama", e, connector).with_any_text();
+}
+
 inline constexpr Family families[] = {bloom(), gpt_bigcode(), starcoder2(), smollm3()};
-inline constexpr Maker maker{families};
+inline constexpr Wrapper wrappers[] = {
+    idefics("idefics3"),
+    idefics("smolvlm"),
+};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::hugging_face
 }  // namespace v0_2

@@ -1,7 +1,7 @@
 // LG AI Research: EXAONE.
 #pragma once
 
-#include "kvsize/io/config/families/qwen.hpp"
+#include "kvsize/io/config/families/qwen_towers.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -23,7 +23,7 @@ constexpr Family exaone4() {
 }
 
 constexpr VisionEncoder encoder() {
-    VisionEncoder e = qwen::qwen2_5_encoder();
+    VisionEncoder e = qwen_towers::qwen2_5_encoder();
     e.kv_heads = {"num_key_value_heads", 8};
     return e;
 }
@@ -36,7 +36,7 @@ constexpr Family exaone_moe() {
 }
 
 inline constexpr Family families[] = {exaone(), exaone4(), exaone_moe()};
-inline constexpr Wrapper wrappers[] = {wrapper("exaone4_5", "exaone4", encoder(), qwen::merger)};
+inline constexpr Wrapper wrappers[] = {wrapper("exaone4_5", "exaone4", encoder(), qwen_towers::merger)};
 inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::lg

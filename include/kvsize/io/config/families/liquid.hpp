@@ -1,6 +1,7 @@
 // Liquid AI: LFM.
 #pragma once
 
+#include "kvsize/io/config/families/google.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -44,8 +45,30 @@ constexpr Family lfm3() {
     return with_windows(f, Tokens{256}, {}, Pattern::stated);
 }
 
+// SigLIP 2 counts its positions, where the first has an image size.
+inline Bytes stem(const TowerSite& t) {
+    return t.patches() + t.vectors(t.vision.count({"num_patches", 256}) + 3) + google::pooling_head(t);
+}
+
+inline Bytes projector(const TowerSite& t) {
+    const std::uint64_t side = t.wrapper.count({"downsample_factor", 2}, 1024);
+    const std::uint64_t merged = t.width * side * side;
+    return Bytes{t.wrapper.flag(yes_no("projector_use_layernorm", true)) ? 2 * merged : 0} +
+           two_linears(merged, t.wrapper.count({"projector_hidden_size", 2560}), t.text_width,
+                       t.wrapper.flag(yes_no("projector_bias", true)));
+}
+
+constexpr VisionEncoder siglip2() {
+    VisionEncoder e = google::siglip();
+    e.stem = stem;
+    return e;
+}
+
 inline constexpr Family families[] = {lfm2(), lfm2_moe(), lfm3()};
-inline constexpr Maker maker{families};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("lfm2_vl", "lfm2", siglip2(), projector).with(Tying::usual).with_any_text(),
+};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::liquid
 }  // namespace v0_2

@@ -1,6 +1,7 @@
 // LLaVA, which joins other makers' encoders and language models.
 #pragma once
 
+#include "kvsize/io/config/families/google.hpp"
 #include "kvsize/io/config/families/openai.hpp"
 #include "kvsize/io/config/maker.hpp"
 
@@ -35,7 +36,14 @@ constexpr Wrapper llava() {
     return w;
 }
 
-inline constexpr Wrapper wrappers[] = {llava()};
+// Its successors also have an embedding that ends each row of tiles.
+inline Bytes tiling_projector(const TowerSite& t) { return projector(t) + Bytes{t.text_width}; }
+
+inline constexpr Wrapper wrappers[] = {
+    llava(),
+    wrapper("llava_next", "llama", openai::clip(), tiling_projector).with(Tying::by_either).with_any_parts(),
+    wrapper("llava_onevision", "qwen2", google::siglip(), tiling_projector).with(Tying::by_either).with_any_parts(),
+};
 inline constexpr Maker maker{{}, wrappers};
 
 }  // namespace detail::makers::llava

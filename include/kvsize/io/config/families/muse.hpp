@@ -15,9 +15,7 @@ constexpr Family glimmer() {
 }
 
 // Two residual gates take the place of one of the four norms, and the experts have a norm before and after.
-inline std::uint64_t spark_extras(ConfigNumbers& /*config*/, const Layer& layer, std::uint64_t hidden) {
-    return hidden + std::uint64_t{2} * layer.mixture.latent_width;
-}
+inline Bytes spark_extras(const PartSite& p) { return p.vectors(1) + Bytes{2} * p.layer.mixture.latent_width; }
 
 constexpr Family spark() {
     Family f = like(glimmer(), "muse_spark", Hidden{8192}, Width{16384}, Depth{62}, QueryHeads{128}, KvHeads{16},
@@ -29,8 +27,31 @@ constexpr Family spark() {
     return f;
 }
 
+// Patches, positions, and a layer norm before the blocks and after them.
+inline Bytes stem(const TowerSite& t) {
+    return t.patches() + t.vectors(t.factor({"pos_emb_height", 32}) * t.factor({"pos_emb_width", 32}) + 4);
+}
+
+inline Bytes adapter(const TowerSite& t) {
+    const std::uint64_t middle = t.wrapper.count({"projector_hidden_size", 4096});
+    return Bytes{middle} * (t.wrapper.count({"out_hidden_size", 6144}) + middle + t.text_width);
+}
+
+constexpr VisionEncoder encoder() {
+    VisionEncoder e = sized({}, Hidden{1536}, Width{8960}, Depth{50}, Heads{16});
+    e.traits = all_biases;
+    e.stem = stem;
+    e.channels = fixed(3);
+    e.frames = {"patch_temporal", 2};
+    e.patch.fallback = 14;
+    return e;
+}
+
 inline constexpr Family families[] = {glimmer(), spark()};
-inline constexpr Maker maker{families};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("muse_glimmer", "muse_glimmer", encoder(), adapter).with(Tying::by_either),
+};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::muse
 }  // namespace v0_2

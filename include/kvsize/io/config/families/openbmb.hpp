@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kvsize/io/config/families/deepseek.hpp"
+#include "kvsize/io/config/families/google.hpp"
 #include "kvsize/io/config/families/meta.hpp"
 #include "kvsize/io/config/maker.hpp"
 
@@ -37,6 +38,13 @@ constexpr Family minicpm5_moe() {
                              deepseek::first_dense_layers(1));
 }
 
+// Learned queries attend to the patches. It has three layer norms, and a projection on each side.
+inline Bytes resampler(const TowerSite& t) {
+    const std::uint64_t width = t.text_width;
+    const std::uint64_t rows = t.wrapper.count({"query_num", 64}) + (t.width != width ? t.width : 0) + 6 + width;
+    return Bytes{width} * rows + linear(width, width) * 4;
+}
+
 // MiniCPM-V and MiniCPM-o keep their language model's keys at the top. The versions are those that vLLM runs.
 inline const char* language_model_of(double version) {
     switch (std::lround(version * 10)) {
@@ -50,15 +58,38 @@ inline const char* language_model_of(double version) {
 }
 
 constexpr Wrapper versioned(const char* name) {
-    Wrapper w = wrapper(name, name).with(Tying::by_text);
+    Wrapper w = wrapper(name, name, google::headless_siglip(), resampler).with(Tying::by_text);
     w.text_family_of = language_model_of;
     return w;
+}
+
+// From version 4.6, one more block of attention merges windows of patches inside the encoder.
+inline Bytes merging_stem(const TowerSite& t) {
+    const std::uint64_t window = t.area({"window_kernel_size", 2});
+    return google::headless_stem(t) + linear(t.width, t.width) * 4 + t.vectors(2 + 2 * window) +
+           two_linears(t.width * window, t.vision.count(t.keys.mlp_width) * window, t.width);
+}
+
+// Each step merges four patches, and the last gives the language model's width.
+inline Bytes mergers(const TowerSite& t) {
+    const auto step = [&](std::uint64_t output) {
+        return t.vectors(8) + two_linears(4 * t.width, 4 * t.width, output);
+    };
+    return step(t.width) * (t.wrapper.count({"merger_times", 1}) - 1) + step(t.text_width);
+}
+
+constexpr Wrapper merging(const char* name) {
+    VisionEncoder e = google::siglip();
+    e.stem = merging_stem;
+    return wrapper(name, "qwen3_5", e, mergers).with_any_text();
 }
 
 inline constexpr Family families[] = {minicpm3(), minicpm(), minicpm5_moe()};
 inline constexpr Wrapper wrappers[] = {
     versioned("minicpmv"),
     versioned("minicpmo"),
+    merging("minicpmv4_6"),
+    merging("minicpmv4_7"),
 };
 inline constexpr Maker maker{families, wrappers};
 

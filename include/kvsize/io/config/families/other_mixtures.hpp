@@ -53,9 +53,7 @@ constexpr Family kolibri1() {
     return f;
 }
 
-inline std::uint64_t gate_biases(ConfigNumbers& /*config*/, const Layer& layer, std::uint64_t /*hidden*/) {
-    return layer.attention.query_heads;
-}
+inline Bytes gate_biases(const PartSite& p) { return Bytes{p.layer.attention.query_heads}; }
 
 constexpr Family beam() {
     Family f =
@@ -83,9 +81,7 @@ constexpr Family dbrx() {
 }
 
 // Two residual gates, and a norm after each expert.
-inline std::uint64_t ergo_extras(ConfigNumbers& /*config*/, const Layer& layer, std::uint64_t hidden) {
-    return hidden * (layer.mixture ? layer.mixture.experts + 3 : 2);
-}
+inline Bytes ergo_extras(const PartSite& p) { return p.vectors(p.layer.mixture ? p.layer.mixture.experts + 3 : 2); }
 
 constexpr Family ergo() {
     Family f = decoder(
@@ -111,8 +107,8 @@ constexpr Family mellum() {
 }
 
 // The router also scores experts that do nothing.
-inline std::uint64_t zero_experts(ConfigNumbers& config, const Layer& layer, std::uint64_t hidden) {
-    return layer.mixture ? hidden * config.amount({"zero_expert_num", 256}) : 0;
+inline Bytes zero_experts(const PartSite& p) {
+    return p.vectors(p.layer.mixture ? p.config.amount({"zero_expert_num", 256}) : 0);
 }
 
 // Meituan. Each block is two layers, with experts beside the first MLP.
@@ -130,9 +126,7 @@ constexpr Family longcat_flash() {
     return f;
 }
 
-inline std::uint64_t norm_after_experts(ConfigNumbers& /*config*/, const Layer& layer, std::uint64_t hidden) {
-    return layer.mixture ? hidden : 0;
-}
+inline Bytes norm_after_experts(const PartSite& p) { return p.vectors(p.layer.mixture ? 1 : 0); }
 
 // SK Telecom.
 constexpr Family axk1() {

@@ -63,9 +63,7 @@ constexpr Family seed_oss() {
 }
 
 // Four vectors weigh the difference between two attention maps.
-inline std::uint64_t lambdas(ConfigNumbers& /*config*/, const Layer& layer, std::uint64_t /*hidden*/) {
-    return std::uint64_t{4} * layer.attention.key_dim;
-}
+inline Bytes lambdas(const PartSite& p) { return Bytes{4} * p.layer.attention.key_dim; }
 
 constexpr Family diffllama() {
     Family f = decoder("diffllama", Vocab{32000}, Hidden{2048}, Width{8192}, Depth{16}, QueryHeads{32}, Tokens{2048},

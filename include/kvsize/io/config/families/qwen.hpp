@@ -148,7 +148,7 @@ constexpr Family qwen4_moe() {
     return f;
 }
 
-// The thinkers of Qwen Omni. Their encoders and talkers are not modelled.
+// The thinkers of Qwen Omni.
 constexpr Family qwen2_5_omni() {
     Family f =
         like(qwen2(), "qwen2_5_omni", Vocab{152064}, Hidden{3584}, Width{18944}, Depth{28}, QueryHeads{28}, KvHeads{4});
@@ -161,70 +161,6 @@ constexpr Family qwen3_omni_moe() {
     const Family f = decoder("qwen3_omni_moe", Vocab{3584}, Hidden{2048}, Width{18944}, Depth{28}, QueryHeads{28},
                              KvHeads{4}, Tokens{32768}, Trait::qk_norm, attention_bias);
     return with_dense_exceptions(with_experts(f, {"num_experts", 128}, Active{8}, Width{768}));
-}
-
-inline Bytes plain_stem(const TowerSite& t) { return t.patches(); }
-inline Bytes positioned_stem(const TowerSite& t) {
-    return t.patches() + t.vectors(1 + t.vision.count({"num_position_embeddings", 2304}));
-}
-
-inline Bytes merger_mlp(const TowerSite& t) {
-    const std::uint64_t merged = t.width * t.merged_patches();
-    return two_linears(merged, merged, t.vision.count_or(t.keys.output_width, t.text_width));
-}
-
-inline Bytes merger(const TowerSite& t) {
-    return t.vectors(has(t.keys.traits, Trait::norm_bias) ? 2 : 1) + merger_mlp(t);
-}
-
-// Qwen3-VL also feeds some blocks into the language model, each through a merger that norms after merging.
-inline Bytes deep_mergers(const TowerSite& t) {
-    return merger(t) +
-           (merger_mlp(t) + t.vectors(2 * t.merged_patches())) * t.vision.length({"deepstack_visual_indexes", 3});
-}
-
-constexpr VisionEncoder qwen2_5_encoder() {
-    VisionEncoder e;
-    e.traits = linear_biases;
-    e.mlp_kind = Dense::Kind::gated;
-    e.stem = plain_stem;
-    e.width.fallback = 3584;
-    e.mlp_width.fallback = 3420;
-    e.depth = {"depth", 32};
-    e.heads = {"num_heads", 16};
-    e.channels = {"in_channels", 3};
-    e.frames = {"temporal_patch_size", 2};
-    e.patch.fallback = 14;
-    e.output_width = {"out_hidden_size", 3584};
-    return e;
-}
-
-constexpr VisionEncoder qwen2_encoder() {
-    VisionEncoder e = qwen2_5_encoder();
-    e.traits = all_biases;
-    e.mlp_kind = plain_mlp;
-    e.width = {"embed_dim", 1280};
-    e.mlp_ratio = {"mlp_ratio", 4};
-    e.output_width = {"hidden_size", 3584};
-    return e;
-}
-
-constexpr VisionEncoder qwen3_encoder() {
-    VisionEncoder e = qwen2_5_encoder();
-    e.traits = all_biases;
-    e.mlp_kind = plain_mlp;
-    e.stem = positioned_stem;
-    e.width.fallback = 1152;
-    e.mlp_width.fallback = 4304;
-    e.depth.fallback = 27;
-    e.patch.fallback = 16;
-    return e;
-}
-
-constexpr VisionEncoder qwen4_encoder() {
-    VisionEncoder e = qwen3_encoder();
-    e.output_width.fallback = 2048;
-    return e;
 }
 
 inline constexpr Family families[] = {qwen(),
@@ -244,21 +180,7 @@ inline constexpr Family families[] = {qwen(),
                                       qwen4_moe(),
                                       qwen2_5_omni(),
                                       qwen3_omni_moe()};
-inline constexpr Wrapper wrappers[] = {
-    wrapper("qwen2_vl", "qwen2_vl", qwen2_encoder(), merger).with(Tying::by_either),
-    wrapper("qwen2_5_vl", "qwen2_5_vl", qwen2_5_encoder(), merger).with(Tying::by_either),
-    wrapper("qwen3_vl", "qwen3_vl", qwen3_encoder(), deep_mergers),
-    wrapper("qwen3_vl_moe", "qwen3_vl_moe", qwen3_encoder(), deep_mergers),
-    wrapper("qwen3_5", "qwen3_5", qwen3_encoder(), merger),
-    wrapper("qwen3_5_moe", "qwen3_5_moe", qwen3_encoder(), merger),
-    wrapper("qwen4_exp", "qwen4_exp", qwen3_encoder(), merger),
-    wrapper("qwen4", "qwen4", qwen4_encoder(), merger),
-    wrapper("qwen4_moe", "qwen4_moe", qwen4_encoder(), merger),
-    wrapper("qwen2_5_omni_thinker", "qwen2_5_omni"),
-    wrapper("qwen3_omni_moe_thinker", "qwen3_omni_moe"),
-    wrapper("ovis2", "qwen2").with(Tying::usual).with_any_parts(),
-};
-inline constexpr Maker maker{families, wrappers};
+inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::qwen
 }  // namespace v0_2

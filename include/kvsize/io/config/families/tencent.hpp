@@ -37,13 +37,12 @@ constexpr Family youtu() {
 }
 
 // A hyper-connection reads all the streams, and gives some weights for each, with their offsets and scales.
-inline std::uint64_t stream_mixer(ConfigNumbers& config, std::uint64_t hidden, std::uint64_t weights) {
+inline std::uint64_t stream_mixer(ConfigValues& config, std::uint64_t hidden, std::uint64_t weights) {
     const std::uint64_t streams = config.count({"hc_mult", 4}, 64);
     return weights * (streams * (streams * hidden + 1) + 1);
 }
-inline std::uint64_t layer_mixers(ConfigNumbers& config, const Layer& /*layer*/, std::uint64_t hidden) {
-    return 2 * stream_mixer(config, hidden, 2);
-}
+inline Bytes layer_mixers(const PartSite& p) { return Bytes{2 * stream_mixer(p.config, p.hidden, 2)}; }
+
 inline Bytes last_mixer(const EndSite& e) { return Bytes{stream_mixer(e.config, e.model.hidden, 1)}; }
 
 constexpr Family v4() {

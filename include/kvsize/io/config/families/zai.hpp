@@ -3,7 +3,7 @@
 
 #include "kvsize/io/config/families/deepseek.hpp"
 #include "kvsize/io/config/families/moonshot.hpp"
-#include "kvsize/io/config/families/qwen.hpp"
+#include "kvsize/io/config/families/qwen_towers.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
@@ -102,32 +102,51 @@ constexpr Family glm5_next() {
 // Patches, positions, and a norm before the blocks and after them.
 inline Bytes vision_stem(const TowerSite& t) { return t.patches() + t.vectors(t.positions() + 3); }
 
+inline Bytes stem_without_positions(const TowerSite& t) { return t.patches() + t.vectors(2); }
+
 // A convolution that merges patches, a linear layer, a layer norm and a gated MLP.
-inline Bytes merger(const TowerSite& t) {
-    const std::uint64_t output = t.vision.count(t.keys.mlp_width, max_count);
-    return linear(t.width * t.merged_patches(), output) +
-           Bytes{output} * (output + 2 + std::uint64_t{3} * t.vision.count({"intermediate_size", 13696}));
+inline Bytes merger(const TowerSite& t, std::uint64_t mlp_width) {
+    const std::uint64_t output = t.vision.count(t.keys.output_width, max_count);
+    return linear(t.width * t.merged_patches(), output) + Bytes{output} * (output + 2 + 3 * mlp_width);
 }
 
-constexpr Wrapper vision_wrapper(const char* name, const char* text_family) {
-    VisionEncoder e = qwen::qwen2_5_encoder();
+inline Bytes glm4v_merger(const TowerSite& t) { return merger(t, t.vision.count({"intermediate_size", 13696})); }
+
+inline Bytes ocr_merger(const TowerSite& t) {
+    return merger(t, t.vision.count(t.keys.output_width) * t.factor(t.keys.channels));
+}
+
+inline Bytes glm5_merger(const TowerSite& t) {
+    return merger(t, t.vision.count({"projection_intermediate_size", 10240}));
+}
+
+constexpr VisionEncoder glm4v_encoder() {
+    VisionEncoder e = sized(qwen_towers::qwen2_5_encoder(), Hidden{1536}, Width{}, Depth{24}, Heads{12});
     e.traits = Trait::none;
+    e.biases = input_bias;
     e.stem = vision_stem;
-    e.width.fallback = 1536;
-    e.mlp_width = {"out_hidden_size", 4096};
-    e.depth.fallback = 24;
-    e.heads.fallback = 12;
     e.image.fallback = 336;
-    e.biases = {"attention_bias", Trait::qkv_bias};
-    return wrapper(name, text_family, e, merger).with(Tying::by_either);
+    e.mlp_width = e.output_width = {"out_hidden_size", 4096};
+    return e;
+}
+
+constexpr VisionEncoder glm5_encoder() {
+    VisionEncoder e = sized(qwen_towers::qwen2_5_encoder(), Hidden{1024}, Width{4096}, Depth{24}, Heads{16});
+    e.traits = Trait::qk_norm | linear_biases;
+    e.biases = {"attention_bias", linear_biases};
+    e.stem = stem_without_positions;
+    e.output_width.fallback = 1536;
+    return e;
 }
 
 inline constexpr Family families[] = {chatglm(),     glm(),   glm4(),    glm4_moe(),  glm4_moe_lite(),
                                       glm_moe_dsa(), glm4v(), glm_ocr(), glm4v_moe(), glm5_next()};
 inline constexpr Wrapper wrappers[] = {
-    vision_wrapper("glm4v", "glm4v"),
-    vision_wrapper("glm4v_moe", "glm4v_moe"),
-    wrapper("glm5_next", "glm5_next"),
+    wrapper("glm4v", "glm4v", glm4v_encoder(), glm4v_merger).with(Tying::by_either),
+    wrapper("glm4v_moe", "glm4v_moe", glm4v_encoder(), glm4v_merger).with(Tying::by_either),
+    wrapper("glm46v", "glm4v", glm4v_encoder(), glm4v_merger).with_any_text(),
+    wrapper("glm_ocr", "glm_ocr", glm5_encoder(), ocr_merger).with(Tying::by_either),
+    wrapper("glm5_next", "glm5_next", glm5_encoder(), glm5_merger),
 };
 inline constexpr Maker maker{families, wrappers};
 
