@@ -26,7 +26,8 @@ Reply checked_run(const Words& words, const Host& host = {}) {
     const auto is_control = [](char c) { return c >= 0 && c < ' ' && c != '\n'; };
     require(!reply.text.empty() && std::none_of(reply.text.begin(), reply.text.end(), is_control));
     for (const char* library_error : {"[json.exception", "basic_string", "map::at", "vector::", "bad optional"}) {
-        require(reply.status != Status::bad_input || reply.text.rfind(library_error, 0) != 0);
+        const auto has_it = [&](const std::string& text) { return text.find(library_error) != std::string::npos; };
+        require(reply.text.rfind(library_error, 0) != 0 || std::any_of(words.begin(), words.end(), has_it));
     }
     const auto answer = nlohmann::json::parse(reply.text, nullptr, false);
     if (reply.status != Status::does_not_fit || !answer.contains("capacity")) return reply;

@@ -26,6 +26,11 @@ class Machines(Case):
         self.assertIn("--tensor-parallel-size 4", self.kvsize("vllm llama-3.1-70b --gpu 4xh100").stdout)
         self.refused("llama-3.1-70b --gpu 2xh100 --tp 4", "more ranks than there are GPUs")
 
+    def test_a_count_before_a_name_that_begins_with_t(self):
+        for cards, count in ("2xt4", 2), ("4xT4", 4), ("2xtitan-rtx", 2), ("7900xtx", 1), ("2x7900xt", 2):
+            self.assertEqual(len(self.answer(f"qwen3-4b --context 1k --gpu {cards}")["devices"]), 1 + count, cards)
+        self.refused("qwen3-4b --gpu 5700xt", "'5700xt' is not known")
+
     def test_unequal_cards_share_the_layers_by_memory(self):
         line = "llama-3.1-8b --context 64k --gpu 24GiB,8GiB"  # 32 layers of 256 MiB of cache, and 15 GiB of weights
         self.assertEqual([gpu["cache_bytes"] for gpu in self.answer(line)["devices"][1:]], [6 * GIB, 2 * GIB])

@@ -102,10 +102,11 @@ void Machine::add_this_machine(const Host& host) {
 }
 
 void Machine::add(const Value& item) {
-    // In "2x3090" the x follows a count, and in "7900xtx" it does not.
+    // In "2x3090" and "4xT4" the x follows a count, and in "7900xtx" it does not.
     const std::size_t x = item.text.find_first_not_of("0123456789 ");
-    const bool counted = x != 0 && x <= 4 && lower_case(item.text.substr(x, 1)) == "x" && !named_gpu(item) &&
-                         lower_case(item.text.substr(x, 2)) != "xt";
+    const std::string rest = x != 0 && x <= 4 ? lower_case(item.text.substr(x)) : "";
+    const bool radeon = x == 4 && starts_with(rest, "xt");
+    const bool counted = starts_with(rest, "x") && !radeon && !named_gpu(item);
     const Value card =
         counted ? item.part(item.text.substr(std::min(item.text.find_first_not_of(' ', x + 1), item.text.size())))
                 : item;
