@@ -79,10 +79,13 @@ class Machines(Case):
         self.assertEqual(sold["reserve_bytes"] - free["reserve_bytes"], 2 * GIB)
         self.kvsize(f"{line} 16GiB")
         self.kvsize(f"{line} 16GB", status=1)
+        self.kvsize("llama.cpp -m llama-3.1-8b --weights Q4_K_M --ram 16GB")  # with a context that leaves room for it
 
     def test_names_that_people_try(self):
-        self.assertEqual(self.answer("qwen3-4b --gpu 16G"), self.answer("qwen3-4b --gpu 16GB"))
-        for chip in "'M4 Pro'", "m1", "macbook":
+        for tried, meant in [("16G", "16GB"), ("A100 40G", "a100-40gb"), ("M4 Max 64GB", "mac-64gb"),
+                             ("2 × 3090 + 3060", "2x3090,3060"), ("2*3090", "2x3090")]:
+            self.assertEqual(self.answer(f"qwen3-4b --gpu '{tried}'"), self.answer(f"qwen3-4b --gpu {meant}"))
+        for chip in "'M4 Pro'", "m1", "macbook", "mac-24":
             self.refused(f"qwen3-4b --gpu {chip}", "mac-64gb")
         self.refused("qwen3-4b --gpu m40", "is not known")
         self.refused("qwen3-4b -c 8192 --vram 16GB", "-c (did you mean --context?), --vram (did you mean --gpu?)")

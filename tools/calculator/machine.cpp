@@ -47,10 +47,13 @@ std::optional<LabelledGpu> named_gpu(const Value& value) {
 LabelledGpu gpu_of(const Value& value) {
     if (std::optional<LabelledGpu> named = named_gpu(value)) return *named;
     const std::string lower = lower_case(value.text);
-    if (starts_with(lower, "mac-")) {
-        return {mac(size_above_zero(value.part(lower.substr(4)), Gigabytes::as_sold)), lower};
+    if (names_a_mac(lower)) {
+        const std::string size = lower.substr(lower.find_last_of("- ") + 1);
+        if (unit_of(size).empty() || unit_of(size) == size) {
+            value.refuse("is a Mac, which is named by its memory, as in mac-64gb");
+        }
+        return {mac(size_above_zero(value.part(size), Gigabytes::as_sold)), "mac-" + size};
     }
-    if (names_a_mac(lower)) value.refuse("is a Mac, which is named by its memory, as in mac-64gb");
     // A name can begin with digits, but a size has nothing after them except its unit.
     const std::string unit = unit_of(lower);
     const bool is_unit = unit.empty() || unit == "g" || (unit.size() <= 3 && unit.back() == 'b');
@@ -62,6 +65,19 @@ LabelledGpu gpu_of(const Value& value) {
     const char* meant = suggest_name(gpu_names, value.text);
     value.refuse(meant != nullptr ? fmt::format("is not known; did you mean {}?", meant)
                                   : "is not known; give its size, such as 12GB, or see `kvsize list gpus`");
+}
+
+// "2x3090,3060" and, as people and kvsize's own reports write it, "2 × 3090 + 3060".
+Words listed_cards(std::string text) {
+    constexpr std::string_view times = "\u00D7";
+    for (std::size_t at = text.find(times); at != std::string::npos; at = text.find(times, at)) {
+        text.replace(at, times.size(), "x");
+    }
+    std::replace(text.begin(), text.end(), '*', 'x');
+    std::replace(text.begin(), text.end(), '+', ',');
+    Words items = split(text, ',');
+    for (std::string& item : items) item.erase(item.find_last_not_of(' ') + 1).erase(0, item.find_first_not_of(' '));
+    return items;
 }
 
 }  // namespace
@@ -79,9 +95,7 @@ Machine::Machine(const Inputs& inputs) {
     }
     const bool automatic = lower_case(inputs.gpu.value_or("")) == "auto";
     if (automatic) add_this_machine(*inputs.host);
-    for (const std::string& item : inputs.gpu && !automatic ? split(*inputs.gpu, ',') : Words{}) {
-        add({"--gpu", item.substr(std::min(item.find_first_not_of(' '), item.size()))});
-    }
+    for (const std::string& item : inputs.gpu && !automatic ? listed_cards(*inputs.gpu) : Words{}) add({"--gpu", item});
     if (const Error error = check(hardware)) throw InputError("--gpu: {}", error.message);
 }
 

@@ -76,6 +76,13 @@ struct Change {
     constexpr explicit Change(const Parallelism& to) : kind(Kind::split), split(to) {}
 };
 
+// What the operating system takes of Hardware::ram: from a bare server's share to that of a desktop with a browser
+// open. A small machine runs a lighter system, and a pool of unified memory is net of the system already.
+constexpr Estimate system_use(const Hardware& hardware) {
+    const Bytes ram = hardware.ram_holds_system && !hardware.gpu().unified() ? hardware.ram : Bytes{0};
+    return {detail::lesser(512_MiB, ram / 8), detail::lesser(2_GiB, ram / 4), detail::lesser(4_GiB, ram / 2)};
+}
+
 inline constexpr std::uint32_t gpus_in_a_node = 8;
 
 // How an operator divides a model among `gpus`: tensor ranks as far as the heads and one node allow, and then stages.

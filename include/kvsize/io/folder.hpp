@@ -32,11 +32,6 @@ inline std::filesystem::path path_of(std::string_view utf8) {
 #endif
 }
 
-inline bool exists_at(const std::filesystem::path& path) {
-    std::error_code ignored;
-    return std::filesystem::exists(path, ignored);
-}
-
 // Without hidden entries, such as .git and macOS's "._" companions. Empty if the folder cannot be read.
 inline std::vector<std::filesystem::directory_entry> entries_of(const std::filesystem::path& folder) {
     std::vector<std::filesystem::directory_entry> entries;

@@ -86,9 +86,9 @@ struct CardName {
                 word += c;
                 continue;
             }
-            const bool is_size = word.size() > 2 && word.find_first_not_of("0123456789") == word.size() - 2 &&
-                                 word.compare(word.size() - 2, 2, "gb") == 0;
-            if (is_size) size = word;
+            const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+            const bool is_size = digits != 0 && (word.substr(digits) == "gb" || word.substr(digits) == "g");
+            if (is_size) size = word.substr(0, digits) + "gb";
             if (!is_size && std::find(std::begin(idle_words), std::end(idle_words), word) == std::end(idle_words)) {
                 model += word;
             }

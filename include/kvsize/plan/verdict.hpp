@@ -38,20 +38,12 @@ struct Judgement {
 
 namespace detail {
 
-// From a server with no desktop to a desktop with a browser open. A small machine runs a lighter system.
-constexpr Estimate system_share(Bytes ram) {
-    return {lesser(512_MiB, ram / 8), lesser(2_GiB, ram / 4), lesser(4_GiB, ram / 2)};
-}
-
-// With unified memory, the host has only what the first GPU leaves of the pool, which is net of the system already.
+// With unified memory, the host has only what the first GPU leaves of the pool.
 constexpr void limit_host(Footprint& footprint, const Hardware& hardware, Bound bound) {
     DeviceUse& host = footprint.host;
     if (hardware.ram != Bytes{0}) host.limit_to(hardware.ram);
-    if (hardware.gpu().unified()) {
-        host.limit_to(hardware.gpu().shared_pool - footprint.begin()->need());
-    } else if (hardware.ram_holds_system && host.need() != Bytes{0}) {
-        host.reserve += system_share(hardware.ram).at(bound);
-    }
+    if (hardware.gpu().unified()) host.limit_to(hardware.gpu().shared_pool - footprint.begin()->need());
+    if (host.need() != Bytes{0}) host.reserve += system_use(hardware).at(bound);
 }
 
 constexpr Verdict verdict_of(const Footprint& footprint, const Subject& subject) {

@@ -6,7 +6,7 @@ void add_line_notes(Report& report, const Parsed& parsed, const Hardware& hardwa
     if (const std::uint32_t used = report.footprint.gpu_count(); used < hardware.count()) {
         report.notes.push_back(fmt::format("This split uses {} of the {} GPUs.", used, hardware.count()));
     }
-    if (hardware.ram_holds_system && !hardware.gpu().unified() && report.footprint.host.need() != Bytes{0}) {
+    if (system_use(hardware).centre != Bytes{0} && report.footprint.host.need() != Bytes{0}) {
         report.notes.emplace_back(
             "The host's figure includes an estimate for the operating system. With --ram in GiB, all of it is free.");
     }

@@ -143,7 +143,7 @@ private:
     static constexpr Gpus gpus_of(const Subject& subject, const Settings& settings) {
         Gpus gpus;
         gpus.margin = settings.margin;
-        gpus.ram = subject.hardware.ram;
+        gpus.ram = subject.hardware.ram - system_use(subject.hardware).centre;
         for (std::uint32_t i = 0; i < max_gpus; ++i) gpus.extra_margin[i] = settings.extra_margin[i];
         for (std::uint32_t i = 0; i < subject.hardware.count(); ++i) gpus.add(subject.hardware.gpu(i));
         if (gpus.count == 0) {
