@@ -18,9 +18,11 @@ inline Loaded<ModelFile> read_model(ByteSource& source, const LoadOptions& optio
     const std::string_view start = source.peek(9);
     if (detail::starts_with(start, "GGUF")) return read_gguf(source);
     if (!detail::looks_like_safetensors(start)) return read_config(source, options);
-    const Loaded<detail::CheckpointTotals> totals = detail::read_safetensors(source);
+    Loaded<detail::CheckpointTotals> totals = detail::read_safetensors(source);
     if (!totals) return totals.error();
-    return detail::with_stored_weights(detail::without_config(), *totals);
+    Loaded<ModelFile> file = detail::without_config();
+    totals->arrange_for(file->model);
+    return detail::with_stored_weights(std::move(file), *totals);
 }
 
 inline Loaded<ModelFile> parse_model(std::string_view bytes, const LoadOptions& options = {}) {

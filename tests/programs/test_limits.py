@@ -50,11 +50,23 @@ class Limits(Case):
         """Llama has no experts, so all its 224 matrices are packed, at a byte a weight and 8 more."""
         names = [f"model.layers.{i % 32}.mlp.experts.{i}.up_proj" for i in range(149_000)]
         filler = {f"unread {i:013}": 0 for i in range(350_000)}
-        config = LLAMA | filler | {"quantization_config": {"quant_algo": "FP8", "ignore": names}}
+        config = LLAMA | filler | {"quantization_config": {"quant_algo": "FP8", "ignore": [*names, "lm_head"]}}
         self.assertGreater(self.write("model/config.json", config).stat().st_size, 16_000_000)
         self.write("model/hf_quant_config.json", {f"unread {i:018}": 0 for i in range(499_000)})
         self.assertEqual(json.loads(self.capped("model --json", status=0).stdout)["weights"]["bytes"],
                          16_060_522_496 - 32 * 218_103_808 + 224 * 8)
+
+    def test_shards_with_the_largest_headers(self):
+        for number in 1, 2:
+            header = {"__metadata__": {str(i): "x" * 1_000_000 for i in range(95)},
+                      "w": {"dtype": "BF16", "shape": [4], "data_offsets": [0, 8]}}
+            text = json.dumps(header).encode()
+            self.write(f"model/model-0000{number}-of-00002.safetensors", "").write_bytes(
+                struct.pack("<Q", len(text)) + text + bytes(8))
+        self.assertEqual(json.loads(self.capped("model --json", status=0).stdout)["weights"]["bytes"], 16)
+        names = {str(i): f"{i:0100}.safetensors" for i in range(50_000)}
+        index = self.write("other/model.safetensors.index.json", {"weight_map": names})
+        self.assertIn("4 MiB", self.capped(index, status=2).stderr)
 
     def test_a_model_is_built_loaded_and_planned_on_a_small_stack(self):
         self.write("model/config.json", LLAMA | {"quantization_config": {"quant_method": "awq"}})

@@ -120,6 +120,20 @@ TEST_CASE("an 8-bit checkpoint's routed experts can be of four bits") {
     }
 }
 
+TEST_CASE("Kimi K3's MXFP4 is for its routed experts alone, as vLLM has it") {
+    const auto weights = [](const std::string& more) {
+        const std::string layers = R"(, "model_type": "kimi_linear", "num_experts": 2, "num_experts_per_token": 1,
+            "moe_intermediate_size": 256, "first_k_dense_replace": 0, "routed_expert_hidden_size": 256,
+            "linear_attn_config": {"kda_layers": [1], "full_attn_layers": [2]})";
+        return must(parse_model(square_model(layers + more))).weights.value_or(Weights{});
+    };
+    const Weights unpacked = weights("");
+    const Weights packed =
+        weights(R"(, "quantization_config": )" + compressed(R"({"num_bits": 4, "type": "float", "group_size": 32})"));
+    CHECK(packed.layers[0].experts * std::uint64_t{64} == unpacked.layers[0].experts * std::uint64_t{17});
+    CHECK(packed.layers[0].replicated == unpacked.layers[0].replicated);
+}
+
 TEST_CASE("FP8 packs the tables in modules_to_convert") {
     CHECK(loaded(declared(R"({"quant_method": "fp8", "modules_to_convert": ["embed_tokens"]})")) ==
           with_packed(15, elements + 6));

@@ -96,6 +96,19 @@ TEST_CASE("safetensors: draft layers are stored but not loaded") {
     CHECK(weights_at(folder.path() / "model-00002-of-00002.safetensors").stored() == Bytes{444});
 }
 
+TEST_CASE("safetensors: a draft layer that is kept apart follows the model's layers, for engines that speculate") {
+    for (const char* experts : {"mtp.layers.0.mlp.experts.0.up_proj", "model.mtp.0.ffn.experts.0.w1"}) {
+        FilesInMemory files;
+        files.contents["config.json"] = tiny_config(R"("model_type": "mimo", "num_nextn_predict_layers": 1)");
+        files.contents["model.safetensors"] =
+            file_of({embedding, head, fused_qkv, mlp_up, mlp_down, norms, {experts, "8,8", 128}, {"mtp.fc", "8", 16}});
+        const Weights weights = must(load_model(files)).weights.value_or(Weights{});
+        CHECK(weights.loaded() == all_parts);
+        CHECK(weights.layers[1].experts == Bytes{128});
+        CHECK(weights.layers[1].replicated == Bytes{16});
+    }
+}
+
 TEST_CASE("safetensors: shards can be read in any order") {
     const TemporaryFolder folder;
     write_model(folder);

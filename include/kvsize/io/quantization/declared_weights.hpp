@@ -129,6 +129,10 @@ inline void read_declared_weights(const Json& root, const Json& side_file, Model
     const Json& config = !merged.empty() ? merged : inside.empty() ? beside : inside;
 
     Quantization quantization = config.empty() ? Quantization{} : read_quantization(method, config, root);
+    // Kimi K3's config targets more than its files pack, and engines correct it so.
+    if (ModelView(file.model).is_family("kimi_k3") && quantization.base == quantization.microscaled(4, 32)) {
+        quantization.base.scope = Packing::Scope::experts;
+    }
     file.cache = declared_cache(config);
     if (file.cache.empty()) file.cache = declared_cache(beside);
     file.quantized = !config.empty() && !(quantization.stored_unpacked && quantization.obstacle.empty());

@@ -37,6 +37,7 @@ inline void kimi_linear(ModuleNames& names) {
                                       {"f_b_proj", "forget_gate.f_b_proj"},
                                       {"g_b_proj"},
                                       {"b_proj"}};
+    names.name(Role::state_gate, {"g_proj"});
     names.name(Role::state_output, {"o_proj"});
     names.leaves[Role::projection] = {{"block_sparse_moe.routed_expert_down_proj"},
                                       {"block_sparse_moe.routed_expert_up_proj"}};
@@ -163,6 +164,8 @@ inline void deepseek_v4(ModuleNames& names) {
     names.leaves[Role::shared_up] = names.leaves[Role::expert_up];
     names.leaves[Role::shared_down] = names.leaves[Role::expert_down];
     names.name(Role::router, {"ffn.gate", "mlp.gate"});
+    names.name(Role::lookup, {"engram.embed"});
+    names.name(Role::projection, {"engram.wkv"});
 }
 
 inline void glm5_next(ModuleNames& names) {

@@ -58,6 +58,9 @@ inline void read_fp8(const Json& config, const Json& root, Quantization& out) {
     if (!requantized) leave_unconverted(member(config, "ignore"), out);
     add_quantized_layers(member(config, "quantized_layers"), out);
     read_narrower_experts(config, root, out);
+    if (!either_level(root, "engram_layer_ids").is_null()) {  // DeepSeek's tables of n-grams
+        out.pack(Role::lookup, out.microscaled(text_of(member(config, "engram_embed_quant")) == "mxfp4" ? 4 : 8, 32));
+    }
 }
 
 // Routed experts are 4-bit integers, whose scales engines hold at 16 bits. The rest is FP8 in tiles.

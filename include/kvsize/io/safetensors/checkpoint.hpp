@@ -18,28 +18,31 @@ namespace detail {
 
 inline constexpr const char* safetensors_index = "model.safetensors.index.json";
 inline constexpr std::size_t max_index_bytes = std::size_t{128} << 20U;
+inline constexpr std::size_t max_bytes_of_shard_names = std::size_t{4} << 20U;
 
 // An index is megabytes of tensor names, of which only the files matter. Its total_size cannot be trusted.
 inline Loaded<FileNames> read_index(ByteSource& source) {
     struct Handler : JsonHandler {
         FileNames names;
+        std::size_t name_bytes = 0;
         bool string(std::string& text) {
-            if (ends_with(text, ".safetensors")) names.insert(text);
-            return true;
+            if (!ends_with(text, ".safetensors")) return true;
+            const auto [name, is_new] = names.insert(starts_with(text, "./") ? text.substr(2) : text);
+            if (is_new) name_bytes += name->size();
+            if (name_bytes > max_bytes_of_shard_names) error = "the index is past the limit of 4 MiB of files' names";
+            return error.empty();
         }
     } handler;
     if (const char* mistake = known_mistake(source)) return LoadError{mistake};
     if (source.size().value_or(0) > max_index_bytes) return LoadError{"the index is past the limit of 128 MiB"};
     const std::string_view text = source.peek(max_index_bytes);
-    if (!Json::sax_parse(text.data(), text.data() + text.size(), &handler)) return LoadError{handler.error};
-    FileNames names;
+    if (!stream_json(text, handler)) return LoadError{handler.error};
     for (const std::string& name : handler.names) {
         if (path_of(name).has_root_path() || contains(name, "../") || contains(name, "..\\")) {
             return LoadError{"the shard " + excerpt(name) + " is outside the folder"};
         }
-        names.insert(starts_with(name, "./") ? name.substr(2) : name);
     }
-    return names;
+    return std::move(handler.names);
 }
 
 // The safetensors directly in `folder`, which is empty or ends with a slash.
@@ -49,6 +52,12 @@ inline FileNames safetensors_in(const Listing& files, const std::string& folder)
         if (folder_part(name) == folder && name != folder + "adapter_model.safetensors") names.insert(name);
     }
     return names;
+}
+
+// Such shards are read one at a time, so that memory does not grow with the number of threads.
+inline bool has_large_header(ByteSource& source) {
+    const std::string_view start = source.peek(9);
+    return looks_like_safetensors(start) && little_endian<std::uint64_t>(start.data()) > value_of(2_MiB);
 }
 
 class CheckpointReader {
@@ -123,6 +132,7 @@ private:
         struct Batch {
             CheckpointTotals totals;
             std::optional<LoadError> error;
+            std::vector<std::string> large;  // shards that are left for later
         };
         const std::vector<std::string> shards(names.begin(), names.end());
         for (const std::string& name : shards) {
@@ -134,7 +144,11 @@ private:
             Batch& batch = batches[index];
             const std::size_t end = (index + 1) * shards.size() / batches.size();
             for (std::size_t i = index * shards.size() / batches.size(); i < end && !batch.error; ++i) {
-                const Loaded<CheckpointTotals> shard = files_.read(shards[i], read_safetensors);
+                const Loaded<CheckpointTotals> shard = files_.read(shards[i], [&](ByteSource& source) {
+                    if (!has_large_header(source)) return read_safetensors(source);
+                    batch.large.push_back(shards[i]);
+                    return Loaded<CheckpointTotals>(std::in_place);
+                });
                 if (shard) batch.totals.merge(*shard);
                 if (!shard) batch.error = shard.error();
             }
@@ -145,6 +159,11 @@ private:
         for (const Batch& batch : batches) {
             if (batch.error) return *batch.error;
             totals.merge(batch.totals);
+            for (const std::string& name : batch.large) {
+                const Loaded<CheckpointTotals> shard = files_.read(name, read_safetensors);
+                if (!shard) return shard.error();
+                totals.merge(*shard);
+            }
         }
         totals.arrange_for(described_.model);
         return totals;

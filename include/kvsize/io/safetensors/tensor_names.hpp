@@ -14,13 +14,10 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail {
 
-inline Section section_of(std::string_view component) {
-    if (starts_with(component, "vision") || starts_with(component, "audio") || ends_with(component, "_tower") ||
-        is_one_of(component, "visual", "multi_modal_projector", "mm_projector", "embed_vision", "embed_audio",
-                  "patch_merge_mlp")) {
-        return Section::tower;
-    }
-    return starts_with(component, "mtp") ? Section::unused : Section::text;
+inline bool is_tower(std::string_view component) {
+    return starts_with(component, "vision") || starts_with(component, "audio") || ends_with(component, "_tower") ||
+           is_one_of(component, "visual", "multi_modal_projector", "mm_projector", "embed_vision", "embed_audio",
+                     "patch_merge_mlp");
 }
 
 // Role::vector for a module that is not known.
@@ -66,35 +63,37 @@ inline Role role_of_module(std::string_view leaf) {
 }
 
 // The section, layer and role of a tensor such as model.layers.3.self_attn.k_proj.weight. The role is as fine as
-// placing it needs: all routed experts are alike, and shared ones are like an MLP.
+// placing it needs: all routed experts are alike, and shared ones are like an MLP. Draft layers that are kept apart,
+// under "mtp", are unused tensors with a layer, which counts from 0.
 inline Tensor identify_checkpoint_tensor(std::string_view name) {
-    Tensor tensor;
     // Masks and frequencies that old checkpoints saved are rebuilt on loading.
     for (const std::string_view buffer : {".attn.bias", ".attention.bias", ".masked_bias", ".inv_freq"}) {
-        if (ends_with(name, buffer)) tensor.section = Section::unused;
+        if (ends_with(name, buffer)) return {Role::vector, Section::unused};
     }
+    Tensor tensor;
     std::string_view component;
-    bool in_encoder = false;
-    while (!name.empty() && tensor.section == Section::text) {
+    while (!name.empty()) {
         const std::string_view parent = std::exchange(component, take_word(name, '.'));
-        if (tensor.layer == no_layer && is_one_of(component, "layers", "h", "blocks", "layer", "block")) {
-            tensor.layer =
-                field(lesser<std::uint64_t>(whole_number(take_word(name, '.')).value_or(no_layer), no_layer));
-        } else if (is_one_of(component, "experts", "switch_mlp")) {
-            tensor.role = Role::expert_up;
-            break;
-        } else if (tensor.layer == no_layer && component == "encoder") {
-            in_encoder = true;
-        } else if (!is_one_of(component, "model", "mlp")) {
-            if (tensor.layer == no_layer) tensor.section = section_of(component);
-            if (tensor.role == Role::vector) tensor.role = role_of_module(component);
-            // Step and Granite stack their experts directly in the mixture's block.
-            if (has(roles::mlp, tensor.role) && is_one_of(parent, "moe", "block_sparse_moe")) {
-                tensor.role = Role::expert_up;
+        if (tensor.layer == no_layer) {
+            if (is_tower(component)) return {Role::vector, Section::tower};
+            if (component == "encoder") tensor.section = Section::encoder;
+            if (starts_with(component, "mtp")) tensor.section = Section::unused;
+            if (is_one_of(parent, "layers", "h", "blocks", "layer", "block") || starts_with(parent, "mtp")) {
+                tensor.layer = field(lesser<std::uint64_t>(whole_number(component).value_or(no_layer), no_layer));
             }
         }
+        // Most components are these, and are not worth looking up.
+        if (is_one_of(component, "model", "layers", "mlp") || (!component.empty() && is_decimal_digit(component[0])))
+            continue;
+        if (tensor.role == Role::vector) tensor.role = role_of_module(component);
+        // Step and Granite stack their experts directly in the mixture's block.
+        const bool is_stack = has(roles::mlp, tensor.role) && is_one_of(parent, "moe", "block_sparse_moe");
+        if (is_stack || is_one_of(component, "experts", "switch_mlp")) {
+            tensor.role = Role::expert_up;
+            break;
+        }
     }
-    if (in_encoder && tensor.section == Section::text) tensor.section = Section::encoder;
+    if (tensor.section == Section::unused && tensor.layer == no_layer) tensor.layer = 0;
     return tensor;
 }
 

@@ -57,7 +57,8 @@ struct CheckpointTotals {
     using Place = std::pair<std::uint32_t, Role>;  // a layer or no_layer, and a role
 
     std::map<Place, TensorSum> text;
-    std::map<Place, TensorSum> encoder;  // until `arrange_for` says whether that is the text's layers or a tower
+    std::map<Place, TensorSum> encoder;  // `arrange_for` moves these two to their places
+    std::map<Place, TensorSum> drafts;
     TensorSum tower;
     TensorSum unused;
     TensorSum all;
@@ -68,6 +69,8 @@ struct CheckpointTotals {
         const std::uint32_t layer = tensor.layer == no_layer ? no_layer : lesser(tensor.layer, max_layers);
         if (tensor.section == Section::text || tensor.section == Section::encoder) {
             (tensor.section == Section::text ? text : encoder)[{layer, tensor.role}].add(sum);
+        } else if (layer != no_layer) {
+            drafts[{layer, tensor.role}].add(sum);
         } else {
             (tensor.section == Section::tower ? tower : unused).add(sum);
         }
@@ -77,6 +80,7 @@ struct CheckpointTotals {
     void merge(const CheckpointTotals& other) {
         for (const auto& [place, sum] : other.text) text[place].add(sum);
         for (const auto& [place, sum] : other.encoder) encoder[place].add(sum);
+        for (const auto& [place, sum] : other.drafts) drafts[place].add(sum);
         tower.add(other.tower);
         unused.add(other.unused);
         all.add(other.all);
@@ -84,14 +88,19 @@ struct CheckpointTotals {
         lacks_data = lacks_data || other.lacks_data;
     }
 
-    // Settles the places that a tensor's name alone does not.
+    // Settles the places that a tensor's name alone does not. The model may have no layers.
     void arrange_for(const ModelView& model) {
+        if (const std::uint32_t layers = layers_in_block(model.family); layers > 1) split_blocks(layers);
         for (const auto& [place, sum] : std::exchange(encoder, {})) {
             (model.tower.encodes_source ? tower : text[place]).add(sum);
         }
-        // In a block of several layers, the first has the experts, and the rest is shared out.
-        const std::uint32_t layers = layers_in_block(model.family);
-        if (layers == 1) return;
+        for (const auto& [place, sum] : std::exchange(drafts, {})) {
+            (model.depth() == 0 ? unused : text[{model.depth() + place.first, place.second}]).add(sum);
+        }
+    }
+
+    // The first layer of a block has its experts, and the rest is shared out.
+    void split_blocks(std::uint32_t layers) {
         for (const auto& [place, sum] : std::exchange(text, {})) {
             const auto [block, role] = place;
             const std::uint32_t parts = block == no_layer || is_routed(role) || role == Role::router ? 1 : layers;
@@ -116,7 +125,6 @@ inline void count_stored_weights(const CheckpointTotals& totals, const ModelView
         weights.unused += dropped;
     };
     count({Role::vector, Section::tower}, totals.tower);
-    for (const auto& entry : totals.encoder) count({Role::vector, Section::tower}, entry.second);
     count({Role::vector, Section::unused}, totals.unused);
     const bool tied = model.has(Trait::tied_embeddings) && totals.text.count({no_layer, Role::embedding}) != 0;
     for (const auto& [place, sum] : totals.text) {
