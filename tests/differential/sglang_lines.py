@@ -59,7 +59,15 @@ MODELS: dict[str, Json] = {
     "idle-tower": with_tower("gemma3", "Gemma3ForConditionalGeneration", SHARED["most-windows"],
                              num_hidden_layers=30, num_attention_heads=16, image_size=896, patch_size=14),
 }
-ALL_CONFIGS = {**MODELS, **{name: DRAFTS[name] for name in ("draft-model", "eagle3")}}
+WINDOWED_MTP: Json = config(
+    "mimo_v2_flash", "MiMoV2FlashForCausalLM", head_dim=192, v_head_dim=128, swa_num_attention_heads=16,
+    swa_num_key_value_heads=8, swa_head_dim=192, swa_v_head_dim=128, sliding_window=128, sliding_window_size=128,
+    hybrid_layer_pattern=[0, 1, 1, 1, 1] * 2, moe_layer_freq=[0] + [1] * 9, n_routed_experts=16, num_experts_per_tok=4,
+    moe_intermediate_size=512, norm_topk_prob=True, n_group=1, topk_group=1, topk_method="noaux_tc",
+    scoring_func="sigmoid", hidden_act="silu", layernorm_epsilon=1e-5, attention_bias=False,
+    rope_parameters={"rope_type": "default", "rope_theta": 1e6})
+ALL_CONFIGS = {**MODELS, "windowed-mtp": WINDOWED_MTP, "windowed-mtps": {**WINDOWED_MTP, "num_nextn_predict_layers": 3},
+               **{name: DRAFTS[name] for name in ("draft-model", "eagle3")}}
 
 WITH_MTP = ("experts-mtp", "latent", "sparse-latent", "few-indexers", "compressed", "delta", "delta-tower")
 WITH_HEADS = ("dense", "tied", "sinks", "experts")
@@ -154,6 +162,20 @@ def feature_flags(chance: random.Random) -> Iterator[tuple[str, list[str]]]:
         yield model, []
 
 
+def fixed_lines() -> Iterator[Line]:
+    drafting = ["--speculative-algorithm", "EAGLE"]
+    for gpu in "h100", "b200":
+        yield Line(gpu, "windowed-mtp", [])
+        yield Line(gpu, "windowed-mtp", drafting)
+    yield Line("h100", "windowed-mtp", [*drafting, *eagle(2, 1, 3), "--tp-size", "8", "--page-size", "64"])
+    yield Line("h100", "windowed-mtp", [*drafting, "--disable-radix-cache", "--max-running-requests", "19"])
+    yield Line("h100", "windowed-mtp", [*drafting, "--speculative-draft-model-path", "windowed-mtp"])
+    yield Line("h100", "windowed-mtps", drafting)
+    for model in "latent", "experts-mtp", "delta":
+        yield Line("h100", model, ["--tp-size", "4", "--moe-a2a-backend", "deepep"])
+    yield Line("h100", "tower", ["--mm-feature-transport", "cpu", "--max-running-requests", "500"])
+
+
 def all_lines() -> list[Line]:
     chance = random.Random("sglang")
     lines = [Line("h100", model, flags) for model, flags in feature_flags(chance)]
@@ -161,4 +183,5 @@ def all_lines() -> list[Line]:
         for model in [*MODELS] * count:
             chosen = [flags for flags in common_flags(model, chance) if chance.random() < 0.25]
             lines.append(Line(gpu, model, [word for flags in chosen for word in flags]))
+    lines += fixed_lines()
     return [line for i, line in enumerate(lines) if line not in lines[:i]]

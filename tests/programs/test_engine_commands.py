@@ -167,6 +167,19 @@ class Vllm(Case):
 
 
 class Sglang(Case):
+    def test_variables_that_change_the_pools(self):
+        def engine(variables, flags=""):
+            return self.answer(f"{variables} sglang qwen3.5-27b --gpu h200 --free-memory 139GB,87GB {flags}")["engine"]
+
+        self.assertEqual(engine("SGLANG_MAMBA_SSM_DTYPE=bfloat16"), engine("", "--mamba-ssm-dtype bfloat16"))
+        # 16 layers of 4 heads of 256 take 64 KiB for a token, and the cache of images is 100 MiB by default.
+        tokens = [engine(variable, "--max-mamba-cache-size 50")["max_total_num_tokens"]
+                  for variable in ("SGLANG_VLM_CACHE_SIZE_MB=0", "", "SGLANG_VLM_CACHE_SIZE_MB=1124")]
+        self.assertEqual([tokens[0] - tokens[1], tokens[1] - tokens[2]], [1600, 16384])
+        self.assertEqual(engine("SGLANG_ENABLE_POST_CAPTURE_KV_SIZING=0"), engine(""))
+        self.refused("SGLANG_ENABLE_POST_CAPTURE_KV_SIZING=1 sglang phi-4", "not modelled")
+        self.refused("sglang qwen3-30b-a3b --moe-runner-backend megamoe", "not modelled")
+
     def test_every_way_to_write_a_line_gives_one_answer(self):
         (self.folder / "serve.yaml").write_text(
             "model-path: qwen3-30b-a3b\ntp_size: 4\nattn-dp-size: 2\nenable-metrics: false\nenable-lora: false\n")

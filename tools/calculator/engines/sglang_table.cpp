@@ -1,96 +1,16 @@
 // SGLang's flags that bind a setting.
-#include "engines/sglang.hpp"
+#include "engines/sglang_bindings.hpp"
 #include "engines/sglang_flags.hpp"
 
 namespace calculator {
 namespace sglang_flags {
 namespace {
 
-using sglang::Backend;
-using sglang::Settings;
+using sglang::Switch;
 using Flags = std::vector<Flag>;
-
-constexpr CountRule count_rule{1, 0xFFFF'FFFF, Suffixes::sglang};
-
-Binding custom(std::string value_name, std::function<void(const Value&)> set, Arity arity = Arity::one) {
-    return {arity, std::move(value_name), std::move(set)};
-}
-
-Binding ratio(double& setting) {
-    return custom("X", [&setting](const Value& value) { setting = value.real(); });
-}
-
-// For a flag that is modelled only where it asks for what SGLang does anyway.
-Binding only(std::string_view usual) {
-    return custom(std::string(usual), [usual](const Value& value) {
-        if (value.text != usual) value.refuse(fmt::format("is not modelled; only {} is", usual));
-    });
-}
-
-Binding free_memory(sglang::FreeMemory& setting) {
-    const auto set = [&setting](const Value& value) {
-        const std::size_t comma = value.text.find(',');
-        if (comma == std::string::npos) value.refuse("is not two sizes, such as 78.5GB,63.4GB");
-        // SGLang's log says GB for GiB.
-        setting = {value.part(value.text.substr(0, comma)).size(Gigabytes::as_sold),
-                   value.part(value.text.substr(comma + 1)).size(Gigabytes::as_sold)};
-    };
-    const auto show = [&setting] {
-        return setting ? bind::Shown(fmt::format("{}B,{}B", value_of(setting.before), value_of(setting.after)))
-                       : bind::Shown();
-    };
-    return {Arity::one, "BEFORE,AFTER", set, show};
-}
-
-Binding chunked_prefill(Settings& s) {
-    return custom("N|-1", [&s](const Value& value) {
-        s.chunked_prefill = value.text != "-1";
-        if (s.chunked_prefill) s.chunked_prefill_size = Tokens{value.count(count_rule)};
-    });
-}
-
-Binding attention_backend(Backend& setting) {
-    return bind::choice(setting, "NAME",
-                        {{"flashinfer", Backend::other},
-                         {"triton", Backend::other},
-                         {"torch_native", Backend::other},
-                         {"dsa", Backend::other},
-                         {"nsa", Backend::other},
-                         {"dsv4", Backend::other},
-                         {"fa3", Backend::fa3},
-                         {"fa4", Backend::fa4},
-                         {"flashmla", Backend::flashmla},
-                         {"trtllm_mha", Backend::trtllm_mha},
-                         {"trtllm_mla", Backend::trtllm_mla},
-                         {"cutedsl_mla", Backend::trtllm_mla}});
-}
-
-// A backend for prefill alone counts only if it has a page size of its own.
-Binding prefill_backend(Backend& setting) {
-    return custom("NAME", [&setting](const Value& value) {
-        Backend named = Backend::by_card;
-        attention_backend(named).set(value);
-        if (named == Backend::trtllm_mha || named == Backend::fa4) setting = named;
-    });
-}
-
-// Either phase's TensorRT-LLM kernels settle the layout for both.
-Binding sparse_backend(Backend& setting) {
-    return custom("NAME", [&setting](const Value& value) {
-        if (value.text == "tilelang") value.refuse("is not modelled");
-        const bool trtllm = setting == Backend::trtllm_mla || value.text == "trtllm" || value.text == "prims_ts";
-        setting = trtllm ? Backend::trtllm_mla : Backend::flashmla;
-    });
-}
-
-Binding graph_sizes(Sequences& largest) {
-    const auto set = [&largest](const Value& value) { largest = std::max(largest, Sequences{value.count()}); };
-    return custom("N...", set, Arity::list);
-}
 
 Flags model_flags(Sglang& command) {
     using sglang::KvType;
-    using sglang::Multimodal;
     Settings& s = command.settings;
     Inputs& inputs = command.inputs;
     Binding quantization = custom("METHOD", [&command](const Value& value) { command.quantization = value; });
@@ -104,8 +24,6 @@ Flags model_flags(Sglang& command) {
          "as logged before and after loading, which makes the figures exact",
          free_memory(s.free_memory)},
         {{"--context-length"}, "the longest request", bind::count(s.context_length, count_rule)},
-        Flag{{}, "allow a context beyond the model's", bind::sets(s.allow_longer_context)}.or_variable(
-            "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN"),
         {{"--json-model-override-args"},
          "changes to the context and RoPE",
          custom("JSON", [&command](const Value& value) { command.overrides = value; })},
@@ -119,11 +37,12 @@ Flags model_flags(Sglang& command) {
                        {"bf16", KvType::bfloat16},
                        {"fp8_e4m3", KvType::fp8_e4m3},
                        {"fp8_e5m2", KvType::fp8_e5m2}})},
-        {{"--enable-multimodal"}, "serve images with Gemma 3 and Llama 4", bind::sets(s.multimodal, Multimodal::on)},
-        {{"--disable-multimodal"}, "serve only text", bind::sets(s.multimodal, Multimodal::off)},
+        {{"--enable-multimodal"}, "serve images with Gemma 3 and Llama 4", bind::sets(s.multimodal, Switch::on)},
+        {{"--disable-multimodal"}, "serve only text", bind::sets(s.multimodal, Switch::off)},
         {{"--mm-feature-transport"},
          "how image features reach the scheduler",
-         bind::choice(s.features_on_gpu, "WAY", {{"cpu", false}, {"cuda_ipc", true}, {"cuda_vmm", true}})},
+         bind::choice(s.features_on_gpu, "WAY",
+                      {{"cpu", Switch::off}, {"cuda_ipc", Switch::on}, {"cuda_vmm", Switch::on}})},
         {{"--device"}, "no other value is modelled", only("cuda")},
         {{"--model-impl"}, "no other value is modelled", only("auto")},
         inputs.revision_flag(),
@@ -151,7 +70,8 @@ Flags pool_flags(Settings& s) {
         {{"--disable-hybrid-swa-memory"}, "keep windowed layers in full", bind::sets(s.sliding_pool, false)},
         {{"--max-mamba-cache-size"}, "slots of recurrent state", bind::count(s.max_mamba_cache_size)},
         {{"--mamba-full-memory-ratio"}, "the state pool's bytes over the cache's", ratio(s.mamba_full_memory_ratio)},
-        {{"--mamba-ssm-dtype"}, "the type of the state", bind::dtype(s.mamba_ssm_dtype)},
+        Flag{{"--mamba-ssm-dtype"}, "the type of the state", bind::dtype(s.mamba_ssm_dtype)}.or_variable(
+            "SGLANG_MAMBA_SSM_DTYPE"),
         {{"--mamba-radix-cache-strategy"},
          "how prefixes keep their state",
          bind::choice(s.state_strategy, "NAME",
@@ -186,6 +106,7 @@ Flags split_flags(Settings& s) {
         {{"--moe-a2a-backend"},
          "how tokens reach their experts",
          bind::choice(s.exchange, "NAME", {{"none", Exchange::none}, {"deepep", Exchange::deepep}})},
+        {{"--moe-runner-backend"}, "any but megamoe, which implies a way of its own", any_but("megamoe")},
         {{"--moe-dense-tp-size"}, "1 keeps dense MLPs whole", bind::choice(s.whole_dense_mlps, "1", {{"1", true}})},
         {{"--enable-dp-lm-head"}, "give each attention group its own head", bind::sets(s.head_in_each_group)},
         {{"--mm-enable-dp-encoder"}, "give each rank the whole tower", bind::sets(s.whole_tower)},
@@ -203,8 +124,8 @@ Flags kernel_flags(Settings& s, Inputs& inputs) {
     using Algorithm = sglang::Drafting::Algorithm;
     return {
         {{"--attention-backend"}, "it may set the page size", attention_backend(s.attention_backend)},
-        {{"--decode-attention-backend"}, "likewise", attention_backend(s.attention_backend)},
-        {{"--prefill-attention-backend"}, "likewise", prefill_backend(s.attention_backend)},
+        {{"--decode-attention-backend"}, "the same, for decoding", attention_backend(s.attention_backend)},
+        {{"--prefill-attention-backend"}, "the same, for prefill", prefill_backend(s.attention_backend)},
         {{"--dsa-decode-backend", "--dsa-prefill-backend"},
          "it sets the layout of an FP8 latent",
          sparse_backend(s.sparse_backend)},
@@ -238,10 +159,34 @@ Flags kernel_flags(Settings& s, Inputs& inputs) {
     };
 }
 
+Flags variables(Settings& s) {
+    const auto variable = [](std::string_view name, std::string_view help, Binding binding) {
+        return Flag{{}, help, std::move(binding)}.or_variable(name);
+    };
+    const auto set_image_cache = [&s](const Value& value) {
+        s.image_cache_size = 1_MiB * value.count(zero_or_more);
+        s.image_cache = s.image_cache_size != Bytes{0} ? Switch::on : Switch::off;
+    };
+    Flags flags{variable("SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN", "allow a context beyond the model's",
+                         bind::sets(s.allow_longer_context)),
+                variable("SGLANG_VLM_CACHE_SIZE_MB", "the cache of images' embeddings", custom("N", set_image_cache)),
+                variable("SGLANG_DSV4_COMPRESS_STATE_DTYPE", "no other value is modelled", only("float32"))};
+    const auto refuse_if_set = [](const Value& value) {
+        const std::string text = lower_case(value.text);
+        if (!text.empty() && text != "0" && text != "false") value.refuse("changes the pools, and is not modelled");
+    };
+    for (const char* name :
+         {"SGLANG_ENABLE_POST_CAPTURE_KV_SIZING", "SGLANG_OPT_MAMBA_HOST_ONLY_CHECKPOINT",
+          "SGLANG_OPT_MAMBA_SKIP_DECODE_LOCK", "SGLANG_OPT_USE_ONLINE_COMPRESS", "SGLANG_PP_LAYER_PARTITION"}) {
+        flags.push_back(variable(name, "not modelled", custom("", refuse_if_set)));
+    }
+    return flags;
+}
+
 // Most published launch lines have one of these. Each is sized as what has replaced it.
 Flags earlier_flags(Sglang& command, const Flags& current) {
     const auto earlier = [&command](std::vector<std::string_view> names, std::string_view successor, Binding binding) {
-        binding.show = Binding().show;
+        binding.show = Binding().show;  // advice writes the successor
         const auto note = [&command, successor](const Value& value) {
             const std::string text =
                 fmt::format("SGLang {} does not take {}: use {}.", sglang::version, value.flag, successor);
@@ -294,6 +239,7 @@ Syntax Sglang::syntax() {
     add(sglang_flags::pool_flags(settings));
     add(sglang_flags::split_flags(settings));
     add(sglang_flags::kernel_flags(settings, inputs));
+    add(sglang_flags::variables(settings));
     add(sglang_flags::earlier_flags(*this, syntax.flags));
     syntax.abbreviations = true;
     syntax.rewrite = [](Words words) {

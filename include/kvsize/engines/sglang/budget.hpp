@@ -42,11 +42,13 @@ constexpr std::uint64_t prefill_graph_count(const Server& server) {
     std::uint64_t largest = asked.chunked_prefill ? server.chunk : 0;
     if (asked.max_total_tokens != Tokens{0}) largest = lesser(largest, value_of(asked.max_total_tokens));
     if (asked.named_llama_2) largest = lesser<std::uint64_t>(largest, 4096);
-    largest = Server::given_or(asked.largest_prefill_graph, largest);
+    // DeepEP settles the sizes before the chunk is known, and keeps only multiples of 8.
+    const bool deepep = asked.exchange == Exchange::deepep;
+    largest = Server::given_or(asked.largest_prefill_graph, deepep ? 2048 : largest);
     const auto between = [largest](std::uint64_t from, std::uint64_t to, std::uint64_t step) {
         return (lesser(greater(largest, from), to) - from) / step;
     };
-    return between(0, 32, 4) + between(32, 256, 16) + between(256, 512, 32) + between(512, 1024, 64) +
+    return between(0, 32, deepep ? 8 : 4) + between(32, 256, 16) + between(256, 512, 32) + between(512, 1024, 64) +
            between(1024, 4096, 256) + between(4096, unlimited, 512);
 }
 
@@ -101,11 +103,14 @@ constexpr Result<double> static_fraction(const Server& server) {
 
 // Set aside from the budget, for images' embeddings and for features on their way to the scheduler.
 constexpr Bytes multimodal_reserve(const Server& server) {
+    const Settings& asked = server.asked;
     if (!server.multimodal()) return Bytes{0};
-    if (server.family.has(Quirk::features_on_hopper) && server.hopper() && server.card() >= 60_GiB) {
-        return server.asked.nodes > 1 ? Bytes{0} : server.asked.max_running_requests >= Sequences{400} ? 3_GiB : 1_GiB;
-    }
-    return 100_MiB + (server.asked.features_on_gpu ? 1_GiB : Bytes{0});
+    const bool tuned = server.family.has(Quirk::features_on_hopper) && server.hopper() && server.card() >= 60_GiB;
+    const bool cached = is_on(asked.image_cache, !tuned);
+    const bool streams = tuned && !cached;
+    const Bytes features = streams && asked.max_running_requests >= Sequences{400} ? 3_GiB : 1_GiB;
+    return (cached ? asked.image_cache_size : Bytes{0}) +
+           (is_on(asked.features_on_gpu, streams && asked.nodes == 1) ? features : Bytes{0});
 }
 
 // The bytes for all pools, which can be negative. The fraction is of what was free, not of the card.

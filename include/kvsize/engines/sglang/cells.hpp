@@ -84,7 +84,6 @@ constexpr Cells pooled_cells(const Server& server, LayerRange range) {
         padding += pooled * real(server.page * (layer.compression - 1));  // a page of entries, not of tokens
         if (layer.indexer) {
             const double row = real(f32.bytes(4 * (dim + layer.indexer.dim)));
-
             cell.sliding += row * real(8 * rings) / real(server.page);
             padding += 4 * row;
         } else {
@@ -123,6 +122,14 @@ constexpr Cells cells_of(const Server& server, LayerRange range) {
     cell.full += cell.indexers;
     Cells cells{cell, cell};
     if (!server.drafting) return cells;
+    if (server.windowed_drafts()) {
+        // SGLang charges one layer if a draft's path is given, and otherwise as many as the config states. A config
+        // that states none is read as having one.
+        const std::uint32_t counted = server.model.draft_layers > 1 ? server.model.draft_layers : 0;
+        cells.charged.sliding += sliding * (server.subject.draft != nullptr ? 1 : counted);
+        cells.allocated.sliding += sliding * server.draft_depth();
+        return cells;
+    }
     const double indexer = server.sparse_latent() ? indexer_bytes(server) : 0;
     const bool charged = server.subject.draft != nullptr || !server.family.has(Quirk::uncharged_draft);
     if (charged) cells.charged.full += (full + indexer) * server.draft_depth();

@@ -40,9 +40,9 @@ constexpr Error check(const Server& server) {
     if (server.drafting && server.subject.draft == nullptr && !server.drafts_with_mtp()) {
         return errors::speculation_needs_a_draft();
     }
-    const bool special_draft = server.drafting && server.drafter().model.has(Trait::windowed_drafts);
     const bool beyond_attention = server.shapes.state || server.two_pools();
-    const bool unknown = special_draft || (beyond_attention && asked.phases == Phases::decode) ||
+    const bool unknown = (server.windowed_drafts() && !server.two_pools()) ||
+                         (beyond_attention && asked.phases == Phases::decode) ||
                          (server.pooled_layers() && (!asked.sliding_pool || asked.host_cache));
     return unknown ? errors::engine_rule_for_this_setting_is_not_known() : Error{};
 }

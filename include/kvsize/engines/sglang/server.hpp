@@ -14,6 +14,10 @@ namespace sglang::detail {
 
 using namespace kvsize::detail;
 
+constexpr bool is_on(Switch setting, bool by_model) {
+    return setting == Switch::by_model ? by_model : setting == Switch::on;
+}
+
 constexpr Tokens derived_context(const ModelView& model, const Family& family) {
     const bool scaled = model.extended_context != Tokens{0} && !family.has(Quirk::context_includes_scaling);
     return scaled ? model.extended_context : model.default_context();
@@ -107,8 +111,7 @@ public:
 
     constexpr bool has_tower() const { return model.tower || model.has(Trait::unmodelled_tower); }
     constexpr bool multimodal() const {
-        const bool by_model = asked.multimodal == Multimodal::by_model;
-        return has_tower() && (by_model ? !family.has(Quirk::text_by_default) : asked.multimodal == Multimodal::on);
+        return has_tower() && is_on(asked.multimodal, !family.has(Quirk::text_by_default));
     }
 
     constexpr std::uint32_t attention_ranks() const { return greater(asked.split.tensor / asked.attention_dp, 1U); }
@@ -129,8 +132,10 @@ public:
     constexpr bool drafts_with_mtp() const {
         return drafting.algorithm == Drafting::Algorithm::eagle && drafter().model.draft_layers != 0;
     }
+    // MiMo has a windowed MTP layer for each step. Other models run one layer again and again.
+    constexpr bool windowed_drafts() const { return drafts_with_mtp() && drafter().model.has(Trait::windowed_drafts); }
     constexpr std::uint32_t draft_depth() const {
-        return !drafting ? 0 : drafts_with_mtp() ? 1 : drafter().model.depth();
+        return windowed_drafts() ? drafting.steps : drafts_with_mtp() ? 1 : drafter().model.depth();
     }
 
     // How many slots past its last token a request may have taken.

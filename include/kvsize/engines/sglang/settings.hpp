@@ -29,7 +29,7 @@ enum class StateStrategy : std::uint8_t { by_model, no_buffer, extra_buffer, ext
 // Prefill and decoding can run on separate servers.
 enum class Phases : std::uint8_t { both, prefill, decode };
 
-enum class Multimodal : std::uint8_t { by_model, on, off };
+enum class Switch : std::uint8_t { by_model, on, off };
 
 // How experts' inputs pass between ranks.
 enum class Exchange : std::uint8_t { none, deepep };
@@ -64,7 +64,7 @@ struct Settings {  // NOLINT(clang-analyzer-optin.performance.Padding): grouped 
     Sequences max_running_requests{};  // over all attention-DP ranks
     Tokens max_total_tokens{};
     Tokens page_size{};
-    Tokens chunked_prefill_size{};  // likewise
+    Tokens chunked_prefill_size{};  // over all attention-DP ranks
     bool chunked_prefill = true;
     Tokens max_prefill_tokens{16384};
     bool radix_cache = true;
@@ -84,9 +84,9 @@ struct Settings {  // NOLINT(clang-analyzer-optin.performance.Padding): grouped 
     std::uint32_t nodes = 1;
     Exchange exchange = Exchange::none;
     std::uint32_t redundant_experts = 0;
-    bool whole_dense_mlps = false;    // on each rank
-    bool whole_tower = false;         // likewise
-    bool head_in_each_group = false;  // of attention ranks
+    bool whole_dense_mlps = false;    // on each rank: --moe-dense-tp-size 1
+    bool whole_tower = false;         // on each rank: --mm-enable-dp-encoder
+    bool head_in_each_group = false;  // of attention ranks: --enable-dp-lm-head
     Phases phases = Phases::both;
 
     bool sliding_pool = true;  // windowed layers get a smaller pool of their own
@@ -103,8 +103,10 @@ struct Settings {  // NOLINT(clang-analyzer-optin.performance.Padding): grouped 
     Tokens largest_prefill_graph{};
     bool named_llama_2 = false;  // SGLang looks for "llama-2" in the model's path, and captures fewer graphs
 
-    Multimodal multimodal = Multimodal::by_model;
-    bool features_on_gpu = false;  // --mm-feature-transport cuda_ipc
+    Switch multimodal = Switch::by_model;
+    Switch features_on_gpu = Switch::by_model;  // --mm-feature-transport
+    Switch image_cache = Switch::by_model;      // of images' embeddings; SGLANG_VLM_CACHE_SIZE_MB
+    Bytes image_cache_size = 100_MiB;
     Drafting drafting;
 
     bool host_cache = false;  // --enable-hierarchical-cache

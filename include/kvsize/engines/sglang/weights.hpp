@@ -37,11 +37,10 @@ constexpr Bytes layer_on_rank(const Server& server, const LayerWeights& weights,
     LayerWeights rest = weights;
     rest.sliced -= mixer.sliced;
     rest.key_value = Bytes{0};
-    if (layer.mixture) {
-        rest.experts *= expert_growth(server, layer.mixture);
-    } else if (asked.whole_dense_mlps) {
-        rest.sliced *= asked.split.tensor;
-    }
+    if (layer.mixture) rest.experts *= expert_growth(server, layer.mixture);
+    // Where tokens are sent to their experts, each rank runs the shared expert on its own tokens, and so holds it
+    // whole.
+    if (layer.mixture ? asked.exchange != Exchange::none : asked.whole_dense_mlps) rest.sliced *= asked.split.tensor;
     return mixer.on_rank(layer, {server.attention_ranks()}) + rest.on_rank(layer, {asked.split.tensor});
 }
 
@@ -52,8 +51,8 @@ constexpr Bytes draft_on_rank(const Server& server) {
     const Weights& weights = weights_or_none(server.drafter());
     const Bytes table = divide_up(bf16.bytes(model.hidden) * model.vocab, server.asked.split.tensor);
     if (server.drafts_with_mtp()) {
-        return table * 2 +
-               layer_on_rank(server, weights.layers[lesser(model.depth(), max_layers - 1)], draft_layer(model));
+        const LayerWeights layer = weights.layers[lesser(model.depth(), max_layers - 1)];
+        return (table * 2 + layer_on_rank(server, layer, draft_layer(model))) * server.draft_depth();
     }
     return weights.on_rank(model, {server.asked.split.tensor}, 0) + (weights.embedding == Bytes{0} ? table : Bytes{0});
 }
