@@ -69,6 +69,7 @@ inline ggml_backend_t start(ggml_backend_dev_t device, const char* /*options*/) 
     backend.get_name = [](ggml_backend_t self) { return gpu_of(self->device).name.c_str(); };
     backend.free = [](ggml_backend_t self) { delete self; };
     backend.graph_compute = [](auto...) { return GGML_STATUS_SUCCESS; };
+    backend.event_record = backend.event_wait = [](auto...) {};
     return new ggml_backend{&guid, backend, device, nullptr};
 }
 
@@ -102,6 +103,8 @@ inline ggml_backend_device_i device_interface() {
     device.supports_buft = [](ggml_backend_dev_t self, ggml_backend_buffer_type_t type) {
         return type->device == self;
     };
+    device.event_new = [](ggml_backend_dev_t self) { return new ggml_backend_event{self, nullptr}; };
+    device.event_free = device.event_synchronize = [](auto...) {};
     device.offload_op = takes_over;
     return device;
 }

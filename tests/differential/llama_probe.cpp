@@ -1,13 +1,15 @@
 // Asks llama.cpp itself, and answers in JSON. Linux only.
 //
-//   llama_probe flags                 every flag of llama-server and llama-cli
-//   llama_probe tensors FILE.gguf     the tensors that libllama would load for this metadata
-//   llama_probe quantize FILE.gguf FTYPE [imatrix]   the type that llama-quantize would give each tensor that it
-//   changes llama_probe serve MIB,... FLAG... what llama-server would allocate on simulated GPUs with so much free (""
-//   for none)
+//   flags                           every flag of llama-server and llama-cli
+//   tensors FILE                    the tensors that libllama would load for this metadata
+//   quantize FILE FTYPE [imatrix]   the type that llama-quantize would give each tensor that it changes
+//   serve MIB,... FLAG...           what llama-server would allocate on simulated GPUs with so much free ("" for none)
+//   save MIB FLAG...                what it would copy to the host of a sequence of 5,000 tokens
 #include <arg.h>
 #include <common.h>
 #include <gguf.h>
+#include <llama-adapter.h>
+#include <llama-context.h>
 #include <llama-ext.h>
 #include <llama-model.h>
 #include <log.h>
@@ -18,6 +20,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <regex>
+#include <set>
 #include <utility>
 
 #include "llama_gpu.hpp"
@@ -91,6 +94,7 @@ struct Totals {
     std::vector<size_t> weights = std::vector<size_t>(1 + simulated::gpus.size());
     std::vector<size_t> cache = weights;
     std::vector<size_t> compute = weights;
+    std::set<const ggml_tensor*> counted;  // a draft can share its target's cache
 
     static size_t index_of(ggml_backend_buffer_type_t type) {
         for (size_t i = 0; i < simulated::gpus.size(); ++i) {
@@ -111,12 +115,38 @@ struct Totals {
             compute[index_of(type)] += bytes.context + bytes.compute;
         }
         for (const auto& [tensor, placed] : std::exchange(simulated::cache_tensors, {})) {
-            if (ggml_backend_buft_is_meta(placed.where)) continue;
+            if (ggml_backend_buft_is_meta(placed.where) || !counted.insert(tensor).second) continue;
             cache[index_of(placed.where)] += placed.size;
             if (!by_tensor || index_of(placed.where) == 0) compute[index_of(placed.where)] -= placed.size;
         }
     }
 };
+
+// What each GPU holds for these contexts beyond their weights and caches.
+std::vector<size_t> working_memory(const std::vector<llama_context*>& contexts) {
+    std::vector<size_t> bytes(1 + simulated::gpus.size());
+    for (size_t i = 1; i < bytes.size(); ++i) bytes[i] = simulated::gpus[i - 1].allocated;
+    for (const llama_context* context : contexts) {
+        for (const auto& [type, sizes] : llama_get_memory_breakdown(context)) {
+            bytes[Totals::index_of(type)] += sizes.compute;
+        }
+    }
+    return bytes;
+}
+
+// Once it starts to speculate, the target keeps hidden states for the draft, and both reserve their graphs again.
+Json growth_from_speculating(common_params& params, llama_context* target, llama_context* draft) {
+    const std::vector<size_t> before = working_memory({target, draft});
+    params.speculative.draft.ctx_tgt = target;
+    params.speculative.draft.ctx_dft = draft;
+    common_speculative_init(params.speculative, params.n_parallel);
+    target->sched_reserve();
+    draft->sched_reserve();
+    const std::vector<size_t> after = working_memory({target, draft});
+    std::vector<int64_t> growth(after.size());
+    std::transform(after.begin(), after.end(), before.begin(), growth.begin(), std::minus<>());
+    return growth;
+}
 
 Json serve(common_params& params) {
     apply_server_defaults(params);
@@ -136,17 +166,40 @@ Json serve(common_params& params) {
     llama_context* context = llama_init_from_model(model, settings);
     if (context == nullptr) return "refused";
     totals.add(context, true);
+    for (const common_adapter_lora_info& file : params.lora_adapters) {
+        const llama_adapter_lora* adapter = llama_adapter_lora_init(model, file.path.c_str());
+        if (adapter == nullptr) return "refused";
+        for (const ggml_backend_buffer_ptr& buffer : adapter->bufs) {
+            totals.weights[Totals::index_of(buffer->buft)] += buffer->size;
+        }
+    }
+    Json answer = {{"n_ctx", llama_n_ctx(context)}};
     common_params draft_params = common_base_params_to_speculative(params);
     if (params.speculative.has_dft() || loading.load_mtp) {
         const common_speculative_init_result_ptr draft =
             common_speculative_init_from_params(draft_params, model, context);
         if (draft->context() == nullptr) return "refused";
         totals.add(draft->context(), draft->model() != nullptr);
+        if (!by_tensor) answer["later"] = growth_from_speculating(params, context, draft->context());
     }
-    return {{"n_ctx", llama_n_ctx(context)},
-            {"weights", totals.weights},
-            {"cache", totals.cache},
-            {"compute", totals.compute}};
+    answer.update({{"weights", totals.weights}, {"cache", totals.cache}, {"compute", totals.compute}});
+    return answer;
+}
+
+// The GPU computes nothing, but the cache's cells are filled as they would be.
+Json save(common_params& params) {
+    apply_server_defaults(params);
+    llama_model* model = common_model_load(params.model.get_paths(), common_model_params_to_llama(params));
+    llama_context* context = llama_init_from_model(model, common_context_params_to_llama(params));
+    if (context == nullptr) return "refused";
+    const llama_tokens tokens(500);
+    for (int batch = 0; batch < 10; ++batch) {
+        if (llama_process(context, LLAMA_PROCESS_TYPE_DECODE, common_batch_get_one(context, tokens).get()) != 0)
+            return "refused";
+    }
+    return {{"tokens", 10 * tokens.size()},
+            {"checkpoint", llama_state_seq_get_size_ext(context, 0, LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY)},
+            {"prompt", llama_state_seq_get_size(context, 0)}};
 }
 
 }  // namespace
@@ -169,11 +222,12 @@ int main(int argc, char** argv) {
         answer = tensors(argv[2]);
     } else if (command == "quantize" && argc > 3) {
         answer = quantize(argv[2], static_cast<llama_ftype>(std::stoi(argv[3])), argc > 4);
-    } else if (command == "serve" && argc > 3) {
+    } else if ((command == "serve" || command == "save") && argc > 3) {
         for (const size_t mebibytes : string_split<size_t>(argv[2], ',')) simulated::add_gpu(mebibytes << 20U);
         ggml_backend_cpu_buffer_type()->iface.get_alloc_size = simulated::plain_size;
         common_params params;
-        answer = common_params_parse(argc - 2, argv + 2, params, LLAMA_EXAMPLE_SERVER) ? serve(params) : "refused";
+        const bool parsed = common_params_parse(argc - 2, argv + 2, params, LLAMA_EXAMPLE_SERVER);
+        answer = !parsed ? "refused" : command == "serve" ? serve(params) : save(params);
     } else {
         return 2;
     }

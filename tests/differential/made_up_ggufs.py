@@ -12,6 +12,7 @@ from typing import Any
 import gguf
 
 Json = dict[str, Any]
+Tensors = dict[str, tuple[str, list[int]]]  # a type and a shape, by name
 
 DENSE = ["llama", "mistral3", "deci", "qwen2", "qwen2vl", "qwen3", "qwen3vl", "gemma", "gemma2", "gemma3", "gemma3n",
          "gemma4", "command-r", "cohere2", "olmo", "olmo2", "exaone", "exaone4", "phi2", "phi3", "starcoder",
@@ -40,7 +41,7 @@ WITH_MTP = ("deepseek2", "deepseek32", "glm4moe", *DELTA)
 
 # libllama lists every tensor that it can take. These are the alternatives and the scales that most files lack.
 RARE = re.compile(r"\.(input_|k_|v_)?scale$|\.rope_f|rope_fac|^dense_|ffn_act|"
-                  r"nextn\.(embed_tokens|shared_head_head)|^cls")
+                  r"nextn\.(embed_tokens|shared_head_head)|^cls|^masked_embd")
 MATRIX = re.compile(r"(token_embd|output|attn_(q|k|v|qkv|gate)|ffn_(up|down|gate|gate_up)(_exps|_shexp)?|"
                     r"ssm_(in|out))\.weight")
 
@@ -125,11 +126,13 @@ def make_up(architecture: str, rng: random.Random) -> Json:
     return keys
 
 
-def usual_tensors(architecture: str, listed: dict[str, list[int]]) -> dict[str, tuple[str, list[int]]]:
+def usual_tensors(architecture: str, listed: dict[str, list[int]]) -> Tensors:
     """A type and a shape for each tensor that a converter would write, out of those that libllama lists."""
     def is_alternative(name: str) -> bool:
         if name == "rope_freqs.weight":
-            return architecture not in ("gemma4", "lfm3", "mistral-large4")
+            return architecture not in ("gemma4", "gemma4-assistant", "lfm3", "mistral-large4")
+        if name in ("token_embd.weight", "output.weight") and architecture == "dflash":
+            return True
         if "time_mix_first" in name:
             return architecture == "rwkv6qwen2"
         separate = name.replace("attn_qkv", "attn_q").replace("attn_kv_b", "attn_k_b")
@@ -147,16 +150,18 @@ def size_of(type_name: str, shape: list[int]) -> int:
     return int(prod(shape) // elements * size)
 
 
-def write(path: Path, architecture: str, keys: Json, tensors: dict[str, tuple[str, list[int]]]) -> None:
+def write(path: Path, architecture: str, keys: Json, tensors: Tensors) -> None:
     """The tensors' data is a hole in the file."""
     writer = gguf.GGUFWriter(path, architecture)
     writer.add_string("tokenizer.ggml.model", "none")
-    adders = {bool: writer.add_bool, int: writer.add_uint32, float: writer.add_float32, list: writer.add_array}
+    adders = {bool: writer.add_bool, int: writer.add_uint32, float: writer.add_float32, list: writer.add_array,
+              str: writer.add_string}
     for key, value in keys.items():
         if key in WIDE_ARRAYS:
             writer.add_key_value(f"{architecture}.{key}", value, gguf.GGUFValueType.ARRAY, gguf.GGUFValueType.UINT64)
             continue
-        adders[type(value)](key if key.startswith(("xielu", "tokenizer")) else f"{architecture}.{key}", value)
+        shared = key.startswith(("xielu", "tokenizer", "general.", "adapter."))
+        adders[type(value)](key if shared else f"{architecture}.{key}", value)
     for name, (type_name, shape) in tensors.items():
         writer.add_tensor_info(name, shape[::-1], None, size_of(type_name, shape), gguf.GGMLQuantizationType[type_name])
     writer.write_header_to_file()

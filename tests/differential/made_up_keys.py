@@ -37,13 +37,11 @@ MODELS: dict[str, Json] = {
     **dict.fromkeys(["arctic", "grok"], NARROW),
     **dict.fromkeys(["bert", "eurobert", "jina-bert-v2", "jina-bert-v3", "neo-bert", "nomic-bert"], ENCODER),
     **dict.fromkeys(["gemma-embedding", "modern-bert"], ENCODER | WINDOW),
-    **{name: SPARSE | PAIRS[name][1] for name in ("bailingmoe3", "deepseek4", "glm5-next", "minimax-m3", "qwen4exp")},
+    **{name: SPARSE | PAIRS[name][1] for name
+       in ("bailingmoe3", "deepseek4", "deepseek41", "glm5-next", "minimax-m3", "qwen4exp")},
     "arwkv7": RWKV7 | {"token_shift_count": 1},
     "bailingmoe": SPARSE,
     "clover_moe": SPARSE | SSM | {"full_attention_interval": 4},
-    "deepseek41": SPARSE | PAIRS["deepseek4"][1] | {
-        "attention.compress_ratios": [0, 0, 2, 2, 2, 1, 1, 1], "attention.kv_source_layers": [2, 5],
-        "attention.indexer.source_layers": [2, 4, 5], "hyper_connection.single_pass": True},
     "deepseek2-ocr": SPARSE | UNGROUPED | {"leading_dense_block_count": 1},
     "domynedge": DENSE | MARKED | {"rope.dimension_count_swa": 64, "attention.rope_pattern": SLIDING},
     "dots3note": MLA | MARKED | INDEXER | {
@@ -85,3 +83,32 @@ MODELS: dict[str, Json] = {
     "xing4_0": MLA | HYPER,
     "zaya1": SPARSE | heads(2, 128) | {"ssm.conv_kernel": 2, "router_hidden_size": 256, "expert_used_count": 1},
 }
+
+# Heads that draft for a model with the hidden size of KEYS, each with its --spec-type.
+HEADS: dict[str, tuple[str, Json]] = {
+    "eagle3": ("draft-eagle3", DENSE | {"block_count": 1, "target_layers": [1, 3, 5], "target_hidden_size": 2048}),
+    "dflash": ("draft-dflash", DENSE | WINDOW | {
+        "block_count": 3, "target_layers": [1, 2, 3, 4, 5], "block_size": 16, "tokenizer.ggml.mask_token_id": 1,
+        "attention.sliding_window_pattern": [True, True, False]}),
+    "gemma4-assistant": ("draft-mtp", DENSE | WINDOW | heads(4, 128) | {
+        "block_count": 2, "nextn_predict_layers": 2, "embedding_length": 256, "embedding_length_out": 2048,
+        "attention.key_length_swa": 128, "attention.value_length_swa": 128,
+        "attention.sliding_window_pattern": [True, False]}),
+}
+TARGETS: dict[str, Json] = {
+    "qwen3moe": SPARSE,
+    "qwen35": DENSE | SSM | {"rope.dimension_sections": [8, 12, 12, 0]},
+    "gemma4": DENSE | MARKED | heads(4, 128) | {
+        "attention.key_length_swa": 128, "attention.value_length_swa": 128, "embedding_length_per_layer_input": 0},
+}
+
+
+def assistant_tensors() -> dict[str, list[int]]:
+    """libllama cannot list these, since the assistant has only draft layers."""
+    block = {"attn_q": [256, 2048], "attn_output": [2048, 256], "attn_q_norm": [128], "layer_output_scale": [1],
+             "ffn_gate": [256, 4096], "ffn_up": [256, 4096], "ffn_down": [4096, 256],
+             **dict.fromkeys(["attn_norm", "post_attention_norm", "ffn_norm", "post_ffw_norm"], [256])}
+    ends = {"token_embd": [256, 16000], "output_norm": [256], "rope_freqs": [64],
+            "nextn.pre_projection": [4096, 256], "nextn.post_projection": [256, 2048]}
+    blocks = {f"blk.{i}.{name}": shape for i in range(2) for name, shape in block.items()}
+    return {f"{name}.weight": shape for name, shape in (ends | blocks).items()}

@@ -15,6 +15,7 @@ KEYS: Json = {
 }
 INDEXER: Json = {"attention.indexer.head_count": 4, "attention.indexer.key_length": 128, "attention.indexer.top_k": 512}
 RATIOS = [0, 0, 4, 128, 4, 128, 4, 128]
+SHARED_RATIOS = [0, 0, 2, 2, 2, 1, 1, 1]
 SPARSE = [0, 0, 1, 1, 1, 1, 1, 1]
 LATENT: Json = {
     "attention.key_length": 512, "attention.value_length": 512, "attention.key_length_mla": 128,
@@ -30,15 +31,23 @@ def heads(count: int, size: int) -> Json:
     return {"attention.head_count_kv": count, "attention.key_length": size, "attention.value_length": size}
 
 
+V4_CONFIG: Json = {
+    "model_type": "deepseek_v4", "head_dim": 512, "num_key_value_heads": 1, "q_lora_rank": 512, "o_groups": 4,
+    "o_lora_rank": 512, "index_head_dim": 128, "index_n_heads": 4, "sliding_window": 128, "hc_mult": 4,
+    "compress_ratios": RATIOS, "n_routed_experts": 32, "moe_intermediate_size": 768}
+V4_KEYS: Json = {
+    **heads(1, 512), **INDEXER, "attention.q_lora_rank": 512, "attention.sliding_window": 128,
+    "attention.output_group_count": 4, "attention.output_lora_rank": 512, "attention.compress_ratios": RATIOS,
+    "attention.compress_rope_freq_base": 1e4, "rope.dimension_count": 64, "swiglu_clamp_exp": 10.0,
+    **HYPER, "hash_layer_count": 0, "expert_gating_func": 4}
+
 PAIRS: dict[str, tuple[Json, Json]] = {
-    "deepseek4": (
-        {"model_type": "deepseek_v4", "head_dim": 512, "num_key_value_heads": 1, "q_lora_rank": 512, "o_groups": 4,
-         "o_lora_rank": 512, "index_head_dim": 128, "index_n_heads": 4, "sliding_window": 128, "hc_mult": 4,
-         "compress_ratios": RATIOS, "n_routed_experts": 32, "moe_intermediate_size": 768},
-        {**heads(1, 512), **INDEXER, "attention.q_lora_rank": 512, "attention.sliding_window": 128,
-         "attention.output_group_count": 4, "attention.output_lora_rank": 512, "attention.compress_ratios": RATIOS,
-         "attention.compress_rope_freq_base": 1e4, "rope.dimension_count": 64, "swiglu_clamp_exp": 10.0,
-         **HYPER, "hash_layer_count": 0, "expert_gating_func": 4}),
+    "deepseek4": (V4_CONFIG, V4_KEYS),
+    "deepseek41": (
+        V4_CONFIG | {"model_type": "deepseek_v41_text", "compress_ratios": SHARED_RATIOS,
+                     "kv_source_layer_ids": [2, 5]},
+        V4_KEYS | {"attention.compress_ratios": SHARED_RATIOS, "attention.kv_source_layers": [2, 5],
+                   "attention.indexer.source_layers": [2, 4, 5], "hyper_connection.single_pass": True}),
     "minimax-m3": (
         {"model_type": "minimax_m3_vl_text", "head_dim": 128, "num_key_value_heads": 4, "num_local_experts": 32,
          "intermediate_size": 768, "shared_intermediate_size": 768, "dense_intermediate_size": 4096,

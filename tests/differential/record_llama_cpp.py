@@ -17,7 +17,7 @@ import gguf
 import made_up_ggufs
 import made_up_keys
 import made_up_pairs
-from made_up_ggufs import Json
+from made_up_ggufs import Json, Tensors
 
 HERE = Path(__file__).resolve().parent
 CACHE_TYPES = ["f32", "f16", "bf16", "f8_e4m3", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"]
@@ -26,6 +26,14 @@ MIXES = [*NEED_IMPORTANCE, "Q1_0", "Q2_0", "TQ1_0", "TQ2_0", "Q2_K", "IQ3_S", "I
          "IQ4_XS", "IQ4_NL", "Q4_0", "Q4_1", "Q4_K_S", "Q4_K_M", "Q5_0", "Q5_1", "Q5_K_S", "Q5_K_M", "Q6_K", "Q8_0",
          "MXFP4_MOE"]
 ROOMY = 400_000  # MiB
+SAVED = {
+    **dict.fromkeys(["qwen3", "gpt-oss", "mamba2", "deepseek2", "deepseek32", "deepseek4", "deepseek41", "qwen4exp",
+                     "minimax-m3", "glm5-next"], [""]),
+    "gemma3": ["", "--swa-full"], "lfm3": ["", "--swa-full"], "gemma4": ["-fa off"],
+    "qwen35": ["", "-ctk q8_0 -ctv q8_0"],
+}
+COMPANIONS = [("qwen3moe", "eagle3"), ("qwen3moe", "dflash"), ("qwen35", "dflash"), ("gemma4", "gemma4-assistant"),
+              ("qwen3moe", None), ("qwen35", None)]
 
 
 def build_probe(source: Path, build: Path) -> Path:
@@ -82,9 +90,15 @@ def speculation_flags(rng: random.Random, keys: Json) -> list[str]:
 
 def launch(probe: Path, path: Path, gpus: list[int], flags: list[str]) -> Json:
     line = " ".join(filter(None, flags))
-    words = line.replace("MODEL", str(path)).split()
+    words = line.replace("MODEL", str(path)).replace("COMPANION", str(path.with_stem("companion"))).split()
     return {"gpus": gpus, "flags": line,
             "answer": ask(probe, "serve", ",".join(map(str, gpus)), "-m", path, *words)}
+
+
+def answered(lines: list[Json]) -> list[Json]:
+    """In a split by tensor, the probe cannot tell the GPUs apart for the weights of a draft or an adapter."""
+    return [one for one in lines
+            if one["answer"] is not None and not re.search("(-md|--lora) .*-sm tensor", one["flags"])]
 
 
 def launches(probe: Path, path: Path, keys: Json, rng: random.Random) -> list[Json]:
@@ -96,11 +110,15 @@ def launches(probe: Path, path: Path, keys: Json, rng: random.Random) -> list[Js
     cards = rng.choice([1, 2])
     each = (path.stat().st_size >> 20) // cards + 1024 + rng.randrange(300, 900)
     result.append(launch(probe, path, [each] * cards, ["-ngl 99", rng.choice(["", "-np 1", "-np 3"])]))
-    # The probe cannot tell the GPUs apart for a draft's weights when they are split by tensor.
-    return [one for one in result if one["answer"] is not None and not re.search("-md .*-sm tensor", one["flags"])]
+    return answered(result)
 
 
-def by_block(tensors: dict[str, tuple[str, list[int]]]) -> list[list[Any]]:
+def saved_sequence(probe: Path, path: Path, more: str) -> Json:
+    flags = f"-fit off -c 8192 -np 1 {more}".strip()
+    return {"gpus": [ROOMY], "flags": flags, "answer": ask(probe, "save", ROOMY, "-m", path, *flags.split())}
+
+
+def by_block(tensors: Tensors) -> list[list[Any]]:
     """Rows of a name, a type, a shape, the blocks that have such a tensor, and its size."""
     rows: dict[str, list[Any]] = {}
     for name, (type_name, shape) in tensors.items():
@@ -111,14 +129,15 @@ def by_block(tensors: dict[str, tuple[str, list[int]]]) -> list[list[Any]]:
     return list(rows.values())
 
 
-def write_model(probe: Path, path: Path, architecture: str, keys: Json) -> dict[str, tuple[str, list[int]]]:
+def write_model(probe: Path, path: Path, architecture: str, keys: Json) -> Tensors:
     made_up_ggufs.write(path, architecture, keys, {})
-    tensors = made_up_ggufs.usual_tensors(architecture, ask(probe, "tensors", path))
+    listed = made_up_keys.assistant_tensors() if architecture == "gemma4-assistant" else ask(probe, "tensors", path)
+    tensors = made_up_ggufs.usual_tensors(architecture, listed)
     made_up_ggufs.write(path, architecture, keys, tensors)
     return tensors
 
 
-def describe(architecture: str, keys: Json, tensors: dict[str, tuple[str, list[int]]]) -> Json:
+def describe(architecture: str, keys: Json, tensors: Tensors) -> Json:
     """Every mixture is made up with both keys for shared experts. As in real files, at most one is kept."""
     width, count = "expert_shared_feed_forward_length", "expert_shared_count"
     shared = any("down_shexp" in name and shape[0] == keys[width] for name, (_, shape) in tensors.items())
@@ -133,9 +152,8 @@ def record_pair(probe: Path, path: Path, architecture: str, seed: int) -> Json:
     keys = made_up_pairs.KEYS | keys
     model = describe(architecture, keys, write_model(probe, path, architecture, keys))
     lines = [[f"-fit off -c {rng.randrange(300, 140_000)}", *context_flags(rng)] for _ in range(6)]
-    answered = [launch(probe, path, [ROOMY], flags) for flags in lines]
     return model | {"config": made_up_pairs.CONFIG | config if config else None,
-                    "launches": [one for one in answered if one["answer"] is not None]}
+                    "launches": answered([launch(probe, path, [ROOMY], flags) for flags in lines])}
 
 
 def record(probe: Path, path: Path, architecture: str, mixes: list[str], seed: int) -> Json:
@@ -149,7 +167,40 @@ def record(probe: Path, path: Path, architecture: str, mixes: list[str], seed: i
         if types is not None:
             sizes[mix] = sum(made_up_ggufs.size_of(types.get(name, old), shape)
                              for name, (old, shape) in tensors.items())
-    return describe(architecture, keys, tensors) | {"mixes": sizes, "launches": launches(probe, path, keys, rng)}
+    model = describe(architecture, keys, tensors) | {"mixes": sizes, "launches": launches(probe, path, keys, rng)}
+    return model | {"saved": [saved_sequence(probe, path, flags) for flags in SAVED.get(architecture, [])]}
+
+
+def write_adapter(path: Path, architecture: str, base: Tensors) -> Json:
+    """Rank 16, on every matrix that a converter would quantize."""
+    keys = {"general.type": "adapter", "adapter.type": "lora", "adapter.lora.alpha": 16.0}
+    tensors: Tensors = {}
+    for name, (type_name, (columns, *rest)) in base.items():
+        if type_name != "F32":
+            down = [16, rest[0]] if name == "token_embd.weight" else [columns, 16, *rest[1:]]
+            up = [16, columns] if name == "token_embd.weight" else [16, *rest]
+            tensors |= {f"{name}.lora_a": ("F16", down), f"{name}.lora_b": ("F16", up)}
+    made_up_ggufs.write(path, architecture, keys, tensors)
+    return describe(architecture, keys, tensors)
+
+
+def record_companion(probe: Path, path: Path, architecture: str, head: str | None, seed: int) -> Json:
+    """A model with a draft head or, if none is named, with an adapter."""
+    rng = random.Random(f"{architecture} {head} {seed}")
+    keys = made_up_keys.TARGETS[architecture]
+    tensors = write_model(probe, path, architecture, keys)
+    beside = path.with_stem("companion")
+    if head:
+        method, head_keys = made_up_keys.HEADS[head]
+        companion = describe(head, head_keys, write_model(probe, beside, head, head_keys))
+        flag = f"-md COMPANION --spec-type {method}"
+    else:
+        companion, flag = write_adapter(beside, architecture, tensors), "--lora COMPANION"
+    lines = []
+    for gpus in (0, 1, 1, 1, 2, 2, 2, 3):
+        flags = [f"-fit off -c {rng.randrange(300, 70_000)}", flag, *context_flags(rng)]
+        lines.append(launch(probe, path, [ROOMY] * gpus, flags + (placement_flags(rng, gpus, keys) if gpus else [])))
+    return describe(architecture, keys, tensors) | {"companion": companion, "launches": answered(lines)}
 
 
 def write_lines(path: Path, rows: list[Json]) -> None:
@@ -166,12 +217,16 @@ def main() -> None:
     probe = build_probe(options.source.resolve(), options.build.resolve())
     write_lines(options.output / "llama_cpp_flags.jsonl", list(ask(probe, "flags").values()))
     with tempfile.TemporaryDirectory() as folder:
-        models = [record(probe, Path(folder) / "model.gguf", architecture, MIXES[i % 6::6], options.seed)
+        path = Path(folder) / "model.gguf"
+        models = [record(probe, path, architecture, MIXES[i % 6::6], options.seed)
                   for i, architecture in enumerate([*made_up_ggufs.ARCHITECTURES, *made_up_keys.MODELS])]
-        pairs = [record_pair(probe, Path(folder) / "model.gguf", name, options.seed) for name in made_up_pairs.PAIRS]
+        pairs = [record_pair(probe, path, name, options.seed) for name in made_up_pairs.PAIRS]
+        companions = [record_companion(probe, path, *pair, options.seed) for pair in COMPANIONS]
     write_lines(options.output / "llama_cpp.jsonl", models)
     write_lines(options.output / "llama_cpp_caches.jsonl", pairs)
-    print(len(models + pairs), "models,", sum(len(model["launches"]) for model in models + pairs), "launches")
+    write_lines(options.output / "llama_cpp_companions.jsonl", companions)
+    rows = models + pairs + companions
+    print(len(rows), "models,", sum(len(model["launches"]) for model in rows), "launches")
 
 
 if __name__ == "__main__":

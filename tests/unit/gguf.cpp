@@ -221,6 +221,19 @@ TEST_CASE("GGUF: bad input is refused by place and cause") {
 }
 
 // ik_llama.cpp publishes IQ4_K as 4.5 bits a weight, IQ2_KL as 2.6875 and IQ4_KT as 4, before their rows' scales.
+TEST_CASE("GGUF: a draft head reads a hidden state from each of its target's listed layers") {
+    Gguf head = gguf_metadata("eagle3", 1);
+    head.numbers(".target_layers", {2, 16, 29}).number(".target_hidden_size", 4096).words("tokenizer.ggml.tokens", 77);
+    const ModelFile file = must(read(head.header()));
+    CHECK(file.model.feature_width == 3 * 4096);
+    CHECK(file.model.vocab == 77);
+}
+
+TEST_CASE("GGUF: an F8_E4M3 tensor takes a byte for each element") {
+    const Bytes without = must(read(small_gguf().file())).weights->stored();
+    CHECK(must(read(small_gguf().tensor("x.weight", {32, 3}, 43, 96).file())).weights->stored() == without + Bytes{96});
+}
+
 TEST_CASE("GGUF: ik_llama.cpp's tensor types") {
     constexpr std::uint64_t rows = 16;
     constexpr std::uint64_t iq4_k = rows * 1024 * 9 / 16;

@@ -72,6 +72,13 @@ TEST_CASE("llama.cpp: a projector has a buffer of its own") {
     CHECK(growth(alone, seeing, 2, "reserve_bytes") == 4 * 8464 * (4000 + 3 * 1000));
     const Json smaller = answer_to(line, {"--mmproj", projector, "--image-max-tokens", "1024"});
     CHECK(growth(alone, smaller, 1, "reserve_bytes") == 4 * 4096 * (4000 + 3 * 1000));
+
+    // For this one it reserves for 16 x 16 tokens, whatever the size that the file gives for an image.
+    Gguf other("clip");
+    other.text("clip.projector_type", "minimax_m3").number("clip.vision.embedding_length", 1000);
+    other.number("clip.vision.feed_forward_length", 4000).number("clip.vision.image_size", 2016).matrix("mm.0", 8, 8);
+    const Json small = answer_to(line, {"--mmproj", folder.write("other.gguf", other.file()).string()});
+    CHECK(growth(alone, small, 1, "reserve_bytes") == 4 * 1024 * (4000 + 3 * 1000));
 }
 
 TEST_CASE("llama.cpp: a draft can be a file of MTP layers alone, or an assistant that shares the cache") {

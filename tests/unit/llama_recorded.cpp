@@ -7,6 +7,7 @@
 #include <kvsize/names.hpp>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
 #include "support/checks.hpp"
@@ -18,11 +19,13 @@ using Json = nlohmann::json;
 
 namespace {
 
-std::vector<Json> recorded(const std::string& name) {
-    std::ifstream file(TESTS_DIRECTORY "/recorded/" + name);
+std::vector<Json> recorded(const Words& names) {
     std::vector<Json> rows;
-    for (std::string line; std::getline(file, line);) rows.push_back(Json::parse(line));
-    REQUIRE_FALSE(rows.empty());
+    for (const std::string& name : names) {
+        std::ifstream file(TESTS_DIRECTORY "/recorded/" + name);
+        REQUIRE(file.peek() == '{');
+        for (std::string line; std::getline(file, line);) rows.push_back(Json::parse(line));
+    }
     return rows;
 }
 
@@ -32,6 +35,10 @@ std::string header_of(const Json& model) {
         return value.is_boolean() ? (value == true ? 1U : 0U) : value.get<std::uint32_t>();
     };
     for (const auto& [key, value] : model["keys"].items()) {
+        if (value.is_string()) {
+            gguf.text(key, value);
+            continue;
+        }
         std::vector<std::uint32_t> numbers;
         for (const Json& item : value) numbers.push_back(whole(item));
         value.is_array() ? gguf.numbers("." + key, numbers) : gguf.number("." + key, numbers[0]);
@@ -53,7 +60,10 @@ ModelFile file_of(const Json& model) {
 Json answer_to(const std::string& path, const Json& launch) {
     Words words = {"llama.cpp", "--json", "-m", path};
     std::istringstream flags(launch["flags"].get<std::string>());
-    for (std::string word; flags >> word;) words.push_back(word == "MODEL" ? path : word);
+    for (std::string word; flags >> word;) {
+        const std::filesystem::path beside = std::filesystem::path(path).replace_filename("companion.gguf");
+        words.push_back(word == "MODEL" ? path : word == "COMPANION" ? beside.string() : word);
+    }
     std::string cards;
     for (const int mebibytes : launch["gpus"]) cards += (cards.empty() ? "" : ",") + std::to_string(mebibytes) + "MiB";
     if (!cards.empty()) words.insert(words.end(), {"--gpu", cards});
@@ -65,8 +75,10 @@ Json answer_to(const std::string& path, const Json& launch) {
 double error_of(const Json& ours, const Json& real) { return ours.get<double>() / real.get<double>() - 1; }
 
 // The error of a small buffer is a share of 128 MiB, since it decides no verdict.
-double buffer_error(const Json& ours, const Json& real) {
-    return (ours.get<double>() - real.get<double>()) / std::max(real.get<double>(), 128.0 * 1024 * 1024);
+double buffer_error(const Json& ours, const Json& answer, std::size_t device) {
+    const double later = answer.contains("later") ? answer["later"][device].get<double>() : 0;  // once it speculates
+    const double real = answer["compute"][device].get<double>() + later;
+    return (ours.get<double>() - real) / std::max(real, 128.0 * 1024 * 1024);
 }
 
 void check_devices(const Json& answer, const Json& real, bool by_tensor) {
@@ -104,6 +116,7 @@ Json shape_of(const std::string& name, const ModelInfo& model, const Layer& laye
         return {m.width, m.latent_width != 0 ? m.latent_width : model.hidden, m.experts};
     if (name == "ffn_down_shexp.weight") return {m.shared_width, model.hidden};
     if (name == "attn_q_b.weight" && low_rank) return {a.query_rank, a.query_width()};
+    if (name == "attn_v_b.weight") return {a.latent_rank, a.value_dim, a.query_heads};
     if (name == "attn_output_b.weight") return {a.output_groups * a.output_rank, model.hidden};
     if (name == "indexer.proj.weight" && layer.indexer) return {model.hidden, layer.indexer.heads};
     if (name == "indexer_compressor_ape.weight" && layer.compression == 0) {
@@ -121,8 +134,9 @@ Json shape_of(const std::string& name, const ModelInfo& model, const Layer& laye
 TEST_CASE("llama.cpp: recorded launches") {
     const TemporaryFolder folder;
     std::map<std::string, std::vector<double>> errors;
-    for (const Json& model : recorded("llama_cpp.jsonl")) {
+    for (const Json& model : recorded({"llama_cpp.jsonl", "llama_cpp_companions.jsonl"})) {
         const std::string path = folder.write("model.gguf", header_of(model)).string();
+        if (model.contains("companion")) folder.write("companion.gguf", header_of(model["companion"]));
         for (const Json& launch : model["launches"]) {
             INFO(model["architecture"], " ", launch["gpus"], " ", launch["flags"]);
             const Json answer = answer_to(path, launch);
@@ -138,13 +152,12 @@ TEST_CASE("llama.cpp: recorded launches") {
             check_devices(answer, real, flags.find("-sm tensor") != std::string::npos);
             const std::size_t gpus = launch["gpus"].size();
             if (gpus == 0) {
-                errors["buffers on a CPU"].push_back(
-                    buffer_error(answer["engine"]["compute_bytes"], real["compute"][0]));
+                errors["buffers on a CPU"].push_back(buffer_error(answer["engine"]["compute_bytes"], real, 0));
             }
             for (std::size_t i = 1; i <= gpus; ++i) {
                 if (real["compute"][i] == 0) continue;
                 errors[gpus == 1 ? "buffers on one GPU" : "buffers on several GPUs"].push_back(
-                    buffer_error(answer["devices"][i]["reserve_bytes"], real["compute"][i]));
+                    buffer_error(answer["devices"][i]["reserve_bytes"], real, i));
             }
         }
     }
@@ -153,7 +166,7 @@ TEST_CASE("llama.cpp: recorded launches") {
 
 TEST_CASE("llama.cpp: recorded caches of the newest mechanisms, from a GGUF file and from config.json") {
     const TemporaryFolder folder;
-    for (const Json& model : recorded("llama_cpp_caches.jsonl")) {
+    for (const Json& model : recorded({"llama_cpp_caches.jsonl"})) {
         Words paths = {folder.write("model.gguf", header_of(model)).string()};
         if (!model["config"].is_null()) paths.push_back(folder.write("config.json", model["config"].dump()).string());
         for (const Json& launch : model["launches"]) {
@@ -169,7 +182,7 @@ TEST_CASE("llama.cpp: recorded caches of the newest mechanisms, from a GGUF file
 }
 
 TEST_CASE("llama.cpp: recorded mixes") {
-    for (const Json& model : recorded("llama_cpp.jsonl")) {
+    for (const Json& model : recorded({"llama_cpp.jsonl"})) {
         if (model["architecture"] == "falcon") continue;  // its mixes are refused
         const ModelFile file = file_of(model);
         for (const auto& mix : model["mixes"].items()) {
@@ -181,32 +194,67 @@ TEST_CASE("llama.cpp: recorded mixes") {
 
 // Some keys size only estimates, so they are held to the tensors that libllama derives from them.
 TEST_CASE("llama.cpp: the layers have the shapes of the recorded tensors") {
-    for (const char* name : {"llama_cpp.jsonl", "llama_cpp_caches.jsonl"}) {
-        for (const Json& model : recorded(name)) {
-            const ModelFile file = file_of(model);
-            const Json& keys = model["keys"];
-            const bool shares =
-                keys.contains("expert_shared_count") || keys.contains("expert_shared_feed_forward_length");
-            CHECK(value_of(file.model.context) == keys["context_length"]);
-            Json metadata = model;
-            metadata["tensors"].clear();
-            CHECK(file_of(metadata).model.vocab == file.model.vocab);
-            for (const Json& row : model["tensors"]) {
-                for (const std::uint32_t block : row[3]) {
-                    if (block >= file.model.depth() || (row[0] == "ffn_down_shexp.weight" && !shares)) continue;
-                    INFO(model["architecture"], " ", block, " ", row);
-                    const Json shape = shape_of(row[0], file.model, file.model.layer(block));
-                    if (!shape.is_null()) CHECK(shape == row[2]);
+    for (const Json& model : recorded({"llama_cpp.jsonl", "llama_cpp_caches.jsonl"})) {
+        const ModelFile file = file_of(model);
+        const Json& keys = model["keys"];
+        const bool shares = keys.contains("expert_shared_count") || keys.contains("expert_shared_feed_forward_length");
+        CHECK(value_of(file.model.context) == keys["context_length"]);
+        Json metadata = model;
+        metadata["tensors"].clear();
+        CHECK(file_of(metadata).model.vocab == file.model.vocab);
+        for (const Json& row : model["tensors"]) {
+            for (const std::uint32_t block : row[3]) {
+                if (block >= file.model.depth() || (row[0] == "ffn_down_shexp.weight" && !shares)) continue;
+                INFO(model["architecture"], " ", block, " ", row);
+                if (row[0] == "ffn_down.weight" && keys.value("interleave_moe_layer_step", 1) > 1) {
+                    CHECK_FALSE(file.model.layer(block).mixture);
                 }
+                const Json shape = shape_of(row[0], file.model, file.model.layer(block));
+                if (!shape.is_null()) CHECK(shape == row[2]);
             }
         }
+    }
+}
+
+TEST_CASE("llama.cpp: recorded copies of a sequence on the host") {
+    const TemporaryFolder folder;
+    for (const Json& model : recorded({"llama_cpp.jsonl"})) {
+        for (const Json& saved : model["saved"]) {
+            INFO(model["architecture"], " ", saved["flags"]);
+            const Json engine = answer_to(folder.write("model.gguf", header_of(model)).string(), saved)["engine"];
+            const Json& real = saved["answer"];
+            // A copy also holds a few bytes for each layer, and the position of each cell in a window.
+            const double checkpoint = real["checkpoint"];
+            const double each_token = (real["prompt"].get<double>() - checkpoint) / real["tokens"].get<double>();
+            const double tokens = each_token == 0 ? 0 : (8.0 * 1024 * 1024 * 1024 - checkpoint) / each_token;
+            CHECK(engine["host_cache_tokens"].get<double>() == doctest::Approx(tokens).epsilon(0.01));
+            // The server keeps none where there is nothing to save, or where it can wind the whole cache back.
+            const bool kept =
+                checkpoint > 1024 && (model["architecture"] == "lfm3" ||
+                                      saved["flags"].get<std::string>().find("--swa-full") == std::string::npos);
+            CHECK(engine["checkpoint_bytes"].get<double>() ==
+                  doctest::Approx(kept ? 32 * checkpoint : 0).epsilon(0.01));
+        }
+    }
+}
+
+TEST_CASE("llama.cpp: every GGUF architecture that it is said to run is recorded") {
+    std::set<std::string> names;
+    for (const Json& model : recorded({"llama_cpp.jsonl", "llama_cpp_caches.jsonl", "llama_cpp_companions.jsonl"})) {
+        names.insert(model.value("companion", model)["architecture"].get<std::string>());
+    }
+    for (const detail::GgufArchitecture& architecture : detail::gguf_architectures::all) {
+        ModelInfo model;
+        model.family = architecture.family;
+        const bool runs = *llama_cpp::detail::family_of(model).name != '\0';
+        CHECK_MESSAGE(runs == (names.count(architecture.name) == 1), std::string(architecture.name));
     }
 }
 
 TEST_CASE("llama.cpp: every flag of the release is classed, and a variable counts where its flag does") {
     const std::string help = calculator::run({"llama.cpp", "--help"}).text;
     const std::string rows = help.substr(0, help.find("Examples:"));
-    for (const Json& flag : recorded("llama_cpp_flags.jsonl")) {
+    for (const Json& flag : recorded({"llama_cpp_flags.jsonl"})) {
         for (const std::string name : flag["names"]) {
             Words words = {"llama.cpp", "-m", "qwen3-0.6b", name};
             words.insert(words.end(), flag["values"].get<std::size_t>(), "1");

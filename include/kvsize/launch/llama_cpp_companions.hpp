@@ -22,20 +22,45 @@ namespace detail {
 // An encoder that takes images of any size. The others scale every image to clip.vision.image_size.
 struct ResizingEncoder {
     const char* type;
-    std::uint32_t merge;         // patches along each side of a token
-    std::uint32_t warm_up_side;  // tokens along each side of the image that it reserves for
-    std::uint32_t most_tokens;
+    Tokens reserved;          // in the square image that llama.cpp reserves for
+    Tokens most;              // unless the file gives image_max_pixels
+    std::uint32_t merge = 2;  // patches along each side of a token, unless the file says
 };
 
 inline const ResizingEncoder* find_resizing_encoder(const std::string& type) {
-    constexpr auto row = [](const char* name, std::uint32_t merge, std::uint32_t side, Tokens most) {
-        return ResizingEncoder{name, merge, side, kvsize::detail::field(most)};
-    };
+    constexpr Tokens small{16 * 16};
+    constexpr Tokens medium{32 * 32};
+    constexpr Tokens large{46 * 46};
+    constexpr Tokens usual{4096};
     static constexpr ResizingEncoder table[] = {
-        row("qwen2vl_merger", 2, 46, Tokens{4096}), row("qwen2.5vl_merger", 2, 46, Tokens{4096}),
-        row("qwen3vl_merger", 2, 46, Tokens{4096}), row("glm4v", 2, 46, Tokens{4096}),
-        row("kimik25", 2, 46, Tokens{4096}),        row("kimivl", 2, 16, Tokens{1024}),
-        row("gemma4v", 3, 16, Tokens{1120}),        row("pixtral", 1, 16, Tokens{1024}),
+        {"dots3note_v", large, usual},
+        {"dots_ocr", large, usual},
+        {"exaone4_5", large, usual},
+        {"gemma4uv", small, Tokens{1120}},
+        {"gemma4v", small, Tokens{1120}, 3},
+        {"glm4v", large, usual},
+        {"glm5v", large, usual},
+        {"hunyuanvl", medium, Tokens{16'384}},
+        {"inkling2v", medium, usual},
+        {"kimik25", large, usual},
+        {"kimik31", large, usual},
+        {"kimivl", small, Tokens{1024}},
+        {"lfm2", small, small},
+        {"lfm3vl", large, usual},
+        {"lightonocr", small, usual, 1},
+        {"ling3vl", large, usual},
+        {"magevl", large, usual},
+        {"mimovl", large, usual},
+        {"minimax_m3", small, Tokens{576}},
+        {"muse-glimmer", medium, usual},
+        {"paddleocr", Tokens{28 * 28}, usual},
+        {"phi4", small, usual, 1},
+        {"pixtral", small, Tokens{1024}, 1},
+        {"qwen2.5vl_merger", large, usual},
+        {"qwen2vl_merger", large, usual},
+        {"qwen3vl_merger", large, usual},
+        {"sensenova_u1", small, usual},
+        {"youtuvl", small, Tokens{62'500}},
     };
     for (const ResizingEncoder& encoder : table) {
         if (type == encoder.type) return &encoder;
@@ -61,17 +86,25 @@ inline Loaded<Projector> read_projector(ByteSource& source, std::uint32_t most_i
     encoder.width = number("feed_forward_length", encoder.width);
     encoder.heads = number("attention.head_count", encoder.heads);
     encoder.window_mask = number("n_wa_pattern", 0) != 0;
-    const std::uint64_t side = number("image_size", 896) / number("patch_size", 14);
+    const std::uint64_t patch = number("patch_size", 14);
+    const std::uint64_t side = number("image_size", 896) / patch;
     encoder.patches = encoder.most_patches = side * side;
     const std::string type =
         header->text("clip.vision.projector_type").value_or(header->text("clip.projector_type").value_or(""));
     if (const detail::ResizingEncoder* resizing = detail::find_resizing_encoder(type)) {
         const std::uint64_t merge = number("spatial_merge_size", number("projector.scale_factor", resizing->merge));
-        const std::uint64_t most = most_image_tokens != 0 ? most_image_tokens : resizing->most_tokens;
-        const std::uint64_t reserved =
-            largest(resizing->warm_up_side, [most](std::uint64_t n) { return n * n <= most; });
-        encoder.patches = reserved * reserved * merge * merge;
-        encoder.most_patches = saturating_multiply(most, merge * merge);
+        const std::uint64_t token_side = merge * patch;
+        const auto pixels = static_cast<std::uint64_t>(
+            greater<std::int64_t>(header->integer("clip.vision.image_max_pixels", 0).value_or(0), 0));
+        const std::uint64_t by_default = pixels != 0 ? pixels / token_side / token_side : value_of(resizing->most);
+        const std::uint64_t most = most_image_tokens != 0 ? most_image_tokens : by_default;
+        const std::uint64_t reserved = lesser(value_of(resizing->reserved), most_image_tokens != 0 ? most : unlimited);
+        const std::uint64_t reserved_side =
+            largest(reserved, [reserved](std::uint64_t n) { return n * n <= reserved; });
+        // Gemma 4 12B merges its patches before anything else.
+        const std::uint64_t each_token = type == "gemma4uv" ? 1 : merge * merge;
+        encoder.patches = reserved_side * reserved_side * each_token;
+        encoder.most_patches = saturating_multiply(most, each_token);
     }
     return Projector{*weights, encoder};
 }
@@ -87,6 +120,7 @@ inline Loaded<Adapter> read_adapter(ByteSource& source) {
     const Loaded<GgufHeader> header = read_gguf_header(source);
     if (!header) return header.error();
     if (header->text("adapter.type") != "lora") return LoadError{"this is not a LoRA adapter"};
+    if (header->names.size() != header->tensors.size()) return LoadError{"an adapter can have at most 65536 tensors"};
     Adapter adapter;
     const GgufArchitecture* architecture = find_gguf_architecture(header->text("general.architecture").value_or(""));
     if (architecture != nullptr) adapter.family = architecture->family;

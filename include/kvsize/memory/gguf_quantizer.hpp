@@ -81,8 +81,7 @@ private:
     // llama-quantize goes by the end of a name, which an indexer's keys share.
     constexpr bool holds_keys(const Tensor& t) const {
         const bool of_indexer = t.role == Role::indexer && t.layer < model_.depth();
-        return t.role == Role::key ||
-               (of_indexer && t.columns == model_.hidden && t.rows == model_.layer(t.layer).indexer.dim);
+        return t.role == Role::key || (of_indexer && t.rows == model_.layer(t.layer).indexer.dim);
     }
 
     constexpr Bytes whole_bytes(const Tensor& tensor) {

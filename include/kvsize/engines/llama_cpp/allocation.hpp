@@ -28,13 +28,6 @@ struct Allocation {
     constexpr bool fits() const { return starts() && shortfall == Bytes{0}; }
 };
 
-// What grows on the host while the server runs, beyond its allocation.
-struct HostCaches {
-    Bytes checkpoints{};     // when every slot has all that it may keep
-    Bytes prompts{};         // the prompt cache's limit
-    Tokens prompt_tokens{};  // what that holds, as one sequence with no checkpoints; 0 if tokens cost nothing
-};
-
 // What llama-server makes of a draft when no --spec-type is given.
 constexpr Speculation::Method method_of(const ModelInfo& draft) {
     if (draft.is_family("dflash")) return Speculation::Method::dflash;
@@ -177,7 +170,8 @@ private:
         if (!experts || placement.count == 0 || placement.by_tensor) {
             refuse("a cache of experts needs a model that has them, and GPUs that are split by layer");
         }
-        placement.divide(settings_.expert_cache, {1024, 1, 0},
+        constexpr Placement::Cut in_1024_parts{1024};
+        placement.divide(settings_.expert_cache, in_1024_parts,
                          [this](std::uint32_t gpu, Bytes part) { ledger_.devices[gpu].compute += part; });
     }
 
@@ -188,18 +182,21 @@ private:
         if (!keeps_draft(launch_.model, settings_)) return;
         Settings settings = settings_;
         settings.context = context_;
-        settings.keys = draft.keys;
-        settings.values = draft.values;
         settings.embeddings = false;
         settings.expert_cache = Bytes{0};
         settings.speculation = {};
         if (draft.micro_batch != Tokens{0}) settings.micro_batch = draft.micro_batch;
         // Gemma 4's assistant is a model of its own, whose layers all read the target's cache.
         const bool assistant = draft.checkpoint != nullptr && draft.checkpoint->model.layer(0).has(Trait::shared_cache);
+        if (!assistant) {
+            settings.keys = draft.keys;
+            settings.values = draft.values;
+        }
         const Part part = uses_mtp() && !assistant ? Part::draft_layers : Part::trunk;
         // A block draft samples all its positions in one pass.
         const std::uint64_t outputs =
             value_of(settings.slots) * (method == Method::dflash ? 1 + settings_.speculation.drafted() : 1);
+        ledger_.devices[target.placement.device_of(target.placement.head)].compute += hidden_states(assistant);
         if (draft.checkpoint == nullptr) {
             add_context(target, Context(launch_.model, settings, part), outputs);
             return;
@@ -211,8 +208,24 @@ private:
         const Context trunk(draft.checkpoint->model, settings);
         Loader loader(trunk, launch_.gpus, offload, ledger_);
         refuse(loader.refusal());
+        loader.lender = target.placement.device_of(launch_.model.depth() - 1);
         loader.load(*draft.checkpoint->weights, part == Part::draft_layers, nullptr);
         add_context(loader, Context(draft.checkpoint->model, settings, part), outputs);
+    }
+
+    // The target keeps the hidden states that a draft reads, beside its output head: a micro-batch of them while it
+    // computes, and for DFlash and MTP layers a whole batch as well.
+    constexpr Bytes hidden_states(bool assistant) const {
+        const std::uint64_t batch = value_of(
+            lesser(settings_.embeddings ? lesser(settings_.batch, settings_.micro_batch) : settings_.batch, context_));
+        if (uses_mtp()) {
+            const std::uint64_t streams = greater(launch_.model.hyper_streams, 1U);
+            return assistant ? Bytes{0} : f32.bytes(launch_.model.hidden) * streams * batch;
+        }
+        if (!settings_.speculation.uses_head()) return Bytes{0};
+        const std::uint64_t kept = settings_.speculation.method == Method::dflash ? batch : 0;
+        return f32.bytes(settings_.draft.checkpoint->model.feature_width) *
+               (lesser(batch, value_of(settings_.micro_batch)) + kept);
     }
 
     // A projector goes to one device, whatever -ngl and -ts say.
@@ -252,21 +265,6 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Weights& wei
     const detail::Launch launch{model, weights, settings, gpus, offload};
     if (const Error error = launch.check()) return error;
     return detail::checked_allocate(launch);
-}
-
-constexpr Result<HostCaches> host_caches(const ModelView& model, const Settings& settings = {}) {
-    if (const Error error = detail::check_placement(model, {}, {})) return error;
-    if (settings.slots == Sequences{0} || settings.keys.empty() || settings.values.empty()) {
-        return errors::setting_must_not_be_zero();
-    }
-    const detail::SavedSequence saved = detail::saved_sequence(detail::Context(model, settings));
-    HostCaches caches{saved.checkpoint * settings.checkpoints * value_of(settings.slots), settings.prompt_cache};
-    if (saved.each_token != Bytes{0}) {
-        constexpr Bytes position_and_owner{12};
-        caches.prompt_tokens =
-            Tokens{value_of(caches.prompts - saved.checkpoint) / value_of(saved.each_token + position_and_owner)};
-    }
-    return caches;
 }
 
 }  // namespace llama_cpp

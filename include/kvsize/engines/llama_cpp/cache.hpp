@@ -15,6 +15,9 @@ inline constexpr std::uint64_t cell_padding = 256;
 inline constexpr std::uint64_t max_slots = 256;
 inline constexpr Bytes tensor_alignment{32};
 
+// The blocks of a GGUF file are the model's layers, and then its MTP layers.
+constexpr std::uint32_t block_count(const ModelView& model) { return model.depth() + model.gguf_draft_layers(); }
+
 constexpr bool is_cache_type(const Precision& type) {
     return type == f16 || type == q8_0 || type == q4_0 || type == f32 || type == bf16 || type == fp8 || type == q5_1 ||
            type == q5_0 || type == q4_1 || type == iq4_nl;
@@ -58,9 +61,7 @@ public:
 
     // The blocks of the file that this context runs.
     constexpr std::uint32_t first_block() const { return part == Part::trunk ? 0 : model.depth(); }
-    constexpr std::uint32_t end_block() const {
-        return model.depth() + (part == Part::trunk ? 0 : model.gguf_draft_layers());
-    }
+    constexpr std::uint32_t end_block() const { return part == Part::trunk ? model.depth() : block_count(model); }
 
     // The kinds of layer among them.
     constexpr std::uint32_t kind_count() const { return part == Part::trunk ? model.kind_count() : 1; }
@@ -217,30 +218,6 @@ private:
 
     std::uint64_t widest_value_ = 0;
 };
-
-// What llama-server copies to the host when it saves a sequence.
-struct SavedSequence {
-    Bytes each_token{};  // in the layers that keep every token
-    Bytes checkpoint{};  // the state and the windows, which cannot be wound back
-};
-
-constexpr SavedSequence saved_sequence(const Context& context) {
-    SavedSequence saved;
-    for (std::uint32_t block = 0; block < context.model.depth(); ++block) {
-        const Layer& layer = context.model.layer(block);
-        saved.checkpoint += context.state_of(layer, 1);
-        if (!layer.attention || !context.owns_kv(block, layer)) continue;
-        const Bytes row = context.row_of(layer);
-        const Bytes indexed_row = row + context.index_row_of(layer);
-        if (layer.compression != 0) saved.each_token += divide_up(indexed_row, layer.compression);
-        if (!context.windowed(layer)) {
-            saved.each_token += indexed_row;
-        } else if (!context.settings.full_windows) {
-            saved.checkpoint += row * context.window_of(layer);
-        }
-    }
-    return saved;
-}
 
 }  // namespace llama_cpp::detail
 }  // namespace v0_2

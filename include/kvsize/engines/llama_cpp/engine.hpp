@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kvsize/engines/contract.hpp"
+#include "kvsize/engines/llama_cpp/host_caches.hpp"
 #include "kvsize/engines/llama_cpp/search.hpp"
 
 namespace kvsize {
@@ -50,7 +51,7 @@ struct Engine {
             const Tokens whole = settings.fit ? detail::whole_context(model, settings) : model.default_context();
             if (settings.context == Tokens{0}) settings.context = whole;
         } else if (settings.stays_on_gpus && detail::fit_places_layers(launch)) {
-            settings.offload = detail::attempt(launch, model.depth() + model.gguf_draft_layers() + 1, 0);
+            settings.offload = detail::attempt(launch, detail::block_count(model) + 1, 0);
             if (settings.offload.gpu_layers == 0) settings.rejection = "--fit would leave layers on the host";
         } else {
             const Fitted fitted = detail::checked_fit(launch);
@@ -110,8 +111,8 @@ struct Engine {
 
 private:
     static constexpr bool spills(const ModelView& model, const Offload& offload) {
-        bool any = offload.gpu_layers <= model.depth() + model.gguf_draft_layers() ||
-                   (offload.cpu_moe != 0 && detail::has_experts(model));
+        bool any =
+            offload.gpu_layers <= detail::block_count(model) || (offload.cpu_moe != 0 && detail::has_experts(model));
         for (std::uint64_t i = 0; i < offload.overrides.size; ++i) {
             any = any || offload.overrides.first[i].device == on_host;
         }

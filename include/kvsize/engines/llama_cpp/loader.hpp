@@ -107,6 +107,7 @@ public:
     }
 
     Placement placement;
+    std::uint32_t lender = on_host;  // for a draft that reads its target's cache, where that is
 
 private:
     constexpr Device& host() { return ledger_.devices[on_host]; }
@@ -242,9 +243,8 @@ private:
         const bool shares =
             trunk && (context.family.has(Quirk::fixed_sharing) ||
                       model.any_layer([](const Layer& layer) { return layer.has(Trait::shared_cache); }));
-        std::uint32_t owner = on_host;  // of the last layer with a cache of its own
-        bool has_owner = false;         // a draft can share the target's throughout
-        Bytes pools{};                  // of the last layer that has them
+        std::uint32_t owner = lender;  // of the last layer with a cache of its own
+        Bytes pools{};                 // of the last layer that has them
         std::uint32_t previous_device = on_host;
         for (std::uint32_t block = context.first_block(); block < context.end_block(); ++block) {
             const std::uint32_t home = placement.device_of(block);
@@ -252,11 +252,10 @@ private:
             work[home].layers.add(kind);
             BlockCache cache = kind < remembered ? of_kind[kind] : context.cache_of(model.kind(kind));
             if (shares && !context.owns_kv(block, model.layer(block))) {
-                if (home != owner && has_owner) work[home].borrowed_caches += cache.kv;
+                if (home != owner) work[home].borrowed_caches += cache.kv;
                 cache.kv = cache.rotations = Bytes{0};
             } else {
                 owner = home;
-                has_owner = true;
             }
             const std::uint32_t device = context.settings.offload_cache ? home : on_host;
             if (context.family.has(Quirk::shared_pools)) {

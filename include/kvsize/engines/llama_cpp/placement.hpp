@@ -13,7 +13,7 @@ namespace llama_cpp::detail {
 class Placement {
 public:
     constexpr Placement(const ModelView& model, const Gpus& gpus, const Offload& offload)
-        : head(model.depth() + model.gguf_draft_layers()),
+        : head(block_count(model)),
           count(offload.devices.given ? offload.devices.count : gpus.count),
           offloaded(count == 0 ? 0 : lesser(offload.gpu_layers, head + 1)),
           by_tensor(offload.mode == SplitMode::tensor && count != 0) {

@@ -82,7 +82,7 @@ constexpr Offload attempt(Launch launch, std::uint64_t gpu_layers, std::uint64_t
 }
 
 constexpr Offload checked_best_offload(const Launch& launch) {
-    const std::uint32_t blocks = launch.model.depth() + launch.model.gguf_draft_layers();
+    const std::uint32_t blocks = block_count(launch.model);
     const std::uint32_t all = blocks + 1;
     std::uint32_t cpu_moe = lesser(launch.offload.cpu_moe, blocks);
     if (const Offload whole = attempt(launch, all, cpu_moe); whole.gpu_layers != 0) return whole;

@@ -19,7 +19,7 @@ struct TensorType {
     constexpr Bytes bytes(std::uint64_t row) const { return blocks.bytes(row) + Bytes{row_bytes}; }
 };
 
-// A name that ends in _r4 or _r8 is a type with its rows interleaved.
+// A name that ends in _r4, _r8 or _r16 is a type with its rows interleaved.
 constexpr TensorType ik_llama_type(std::uint32_t number) {
     const auto blocks = [](const char* name, Precision block) {
         block.name = name;
@@ -71,6 +71,7 @@ constexpr TensorType ik_llama_type(std::uint32_t number) {
         case 340: return blocks("iq5_k_r4", Block<256, 176>::value);
         case 344: return blocks("iq4_ks_r4", Block<256, 136>::value).with_row_scale(f32);
         case 352: return blocks("iq5_ks_r4", Block<256, 168>::value).with_row_scale(f32);
+        case 397: return blocks("q8_k_r16", Block<256, 258>::value);
         case 398: return blocks("q8_KV_r8", Block<32, 32>::value).with_row_scale(f32);
         case 399: return blocks("q8_k_r8", Block<256, 258>::value);
         default: return {};

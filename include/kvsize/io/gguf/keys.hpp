@@ -22,7 +22,8 @@ public:
         : metadata_(metadata), prefix_(std::string(architecture) + "."), file_(file) {}
 
     bool has(const char* name) const { return metadata_.contains(prefix_ + name); }
-    bool has_array(const char* name) const { return metadata_.array_length(prefix_ + name).has_value(); }
+    // Of an array. It is 0 for anything else.
+    std::uint64_t length(const char* name) const { return metadata_.array_length(prefix_ + name).value_or(0); }
 
     // A key that is one number, or one for each block.
     std::uint32_t number(const char* name, std::optional<std::uint32_t> fallback = required, std::uint32_t block = 0,
@@ -33,15 +34,15 @@ public:
             if (fallback.value_or(0) != 0) record(full, std::to_string(*fallback), false);
             return fallback.value_or(0);
         }
-        const std::optional<std::uint64_t> length = metadata_.array_length(full);
+        const std::optional<std::uint64_t> entries = metadata_.array_length(full);
         const std::optional<std::int64_t> value = metadata_.integer(full, block);
-        const bool overlong = length > blocks && allows_long_arrays;
-        if (length && *length != blocks && *length != blocks - file_.model.draft_layers && !overlong) {
-            fail(name, "has " + std::to_string(*length) + " entries for " + std::to_string(blocks) + " layers");
+        const bool overlong = entries > blocks && allows_long_arrays;
+        if (entries && *entries != blocks && *entries != blocks - file_.model.draft_layers && !overlong) {
+            fail(name, "has " + std::to_string(*entries) + " entries for " + std::to_string(blocks) + " layers");
         } else if (!value || *value < 0 || *value > limit) {
             fail(name, "must be a whole number from 0 to " + std::to_string(limit));
         } else {
-            record(full, length ? "one for each layer" : std::to_string(*value), true);
+            record(full, entries ? "one for each layer" : std::to_string(*value), true);
             return field(*value);
         }
         return 0;
@@ -49,9 +50,8 @@ public:
 
     // Whether an array of blocks' indices has this one.
     bool lists(const char* name, std::uint32_t block) const {
-        const std::string full = prefix_ + name;
-        for (std::uint32_t i = 0; i < lesser<std::uint64_t>(metadata_.array_length(full).value_or(0), blocks); ++i) {
-            if (metadata_.integer(full, i) == std::int64_t{block}) return true;
+        for (std::uint32_t i = 0; i < lesser<std::uint64_t>(length(name), blocks); ++i) {
+            if (metadata_.integer(prefix_ + name, i) == std::int64_t{block}) return true;
         }
         return false;
     }

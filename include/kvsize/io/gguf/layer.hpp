@@ -24,7 +24,7 @@ public:
         if (has_state()) layer_.add(recurrent());
         if (kv_heads_ != 0 && (!layer_.recurrent || state == State::beside)) {
             add_attention();
-        } else if (!layer_.recurrent && !keys_.has_array("attention.head_count_kv")) {
+        } else if (!layer_.recurrent && keys_.length("attention.head_count_kv") == 0) {
             keys_.fail(heads_ == 0 ? "attention.head_count" : "attention.head_count_kv", "must not be zero");
         }
         if (state != State::nowhere && keys_.lists("ple.layers", block_)) layer_.add(ngrams());
@@ -60,7 +60,8 @@ private:
         const Retention limited = where == Windows::chunks ? chunked(window) : sliding_window(window);
         if (where == Windows::everywhere) return limited;
         // As in llama.cpp, an array marks the sliding layers, and a scalar replaces the period.
-        if (where == Windows::by_array || keys_.has_array(pattern)) return number(pattern) != 0 ? limited : Retention{};
+        if (where == Windows::by_array || keys_.length(pattern) != 0)
+            return number(pattern) != 0 ? limited : Retention{};
         const std::uint32_t period = number(pattern, architecture_.window_period);
         const std::uint32_t position = where == Windows::first_of_period ? block_ : block_ + 1;
         return period != 0 && position % period == 0 ? Retention{} : limited;

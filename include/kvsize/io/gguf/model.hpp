@@ -62,6 +62,10 @@ inline std::optional<LoadError> read_gguf_model(const GgufMetadata& metadata, co
     if (!keys.has("ple.layers")) model.layer_input_width = keys.number("embedding_length_per_layer_input", 0);
     model.hyper_streams = keys.number("hyper_connection.count", 0);
     model.hyper_rank = keys.number("hyper_connection.low_rank", 0);
+    if (const std::uint64_t read = keys.length("target_layers")) {
+        const Heads layers_read{field(lesser<std::uint64_t>(read, max_layers))};
+        model.feature_width = channels(layers_read, HeadDim{keys.number("target_hidden_size", model.hidden)});
+    }
     add_gguf_layers(keys, architecture, model);
     if (const Error error = check(model); error && !keys.error) return LoadError{error.message};
     return keys.error;

@@ -23,7 +23,7 @@ inline constexpr Precision ggml_types[] = {
     q2_k, q3_k, q4_k, q5_k, q6_k, q8_k, iq2_xxs, iq2_xs, iq3_xxs, iq1_s,
     iq4_nl, iq3_s, iq2_s, iq4_xs, {1, 1, "i8"}, {1, 2, "i16"}, {1, 4, "i32"}, {1, 8, "i64"}, {1, 8, "f64"}, iq1_m,
     bf16, {}, {}, {}, tq1_0, tq2_0, {}, {}, {}, mxfp4,
-    nvfp4, q1_0, q2_0};
+    nvfp4, q1_0, q2_0, fp8};
 // clang-format on
 
 constexpr bool is_ggml_type(std::uint32_t number) { return number < std::size(ggml_types); }
@@ -85,6 +85,8 @@ inline void identify_gguf_tensor(std::string_view name, Tensor& tensor) {
     if (starts_with(name, "blk.")) {
         name.remove_prefix(4);
         tensor.layer = field(lesser<std::uint64_t>(whole_number(take_word(name, '.')).value_or(no_layer), no_layer));
+    } else if (name == "nextn.pre_projection.weight") {
+        tensor.layer = 0;
     } else if (starts_with(name, "v.") || starts_with(name, "a.") || starts_with(name, "mm.")) {
         tensor.section = Section::tower;
     }
