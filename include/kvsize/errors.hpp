@@ -86,6 +86,9 @@ inline Error tensor_ranks_must_divide_the_heads() {
             "the tensor-parallel size must divide the query heads, and divide or "
             "be a multiple of the KV heads"};
 }
+inline Error layers_that_loop_cannot_be_pipelined() {
+    return {Cause::bad_setting, "a model whose layers run more than once cannot be split into a pipeline"};
+}
 inline Error more_stages_than_layers_or_64() {
     return {Cause::bad_setting, "a pipeline can have at most one stage for each layer, and at most 64"};
 }

@@ -43,6 +43,18 @@ SIZES: dict[str, list[Any]] = {
     r"(mamba_)?expand": [1, 2],
     r"mamba_d_ssm": [256, None],
     r"mamba_ssm(_cache)?_dtype": ["float32", "bfloat16"],
+    r"[HL]_cycles|n_recurrent_loops|cca_time[01]|sconv_kernel_size": [3, 4],
+    r"n_(in|out)put_layers|dense_mlp_idx": [1, 2],
+    r"recurrent_kv_cache_mode": ["last_loop"],
+    r"d_rel|rel_extent|router_hidden_size|local_attention|swa_(v_head_dim|qk_nope_head_dim|k?._lora_rank)": [24, 48],
+    r"swa_head_dim": [64, 96],
+    r"swa_num_attention_heads": [16],
+    r"swa_num_key_value_heads": [4],
+    r"shared_experts_intermediate_size": [80],
+    r"(output|decoder)_vocab_size": [900],
+    r"additional_vocab_size|gated_norm_rank": [8, 24],
+    r"dff|hidden_dim": [320, 448],
+    r"qk_norm_type": ["olmo"],
     r"ple_embed_dim": [192],
     r"ngram_vocab_size_base|make_ngram_vocab_size_divisible_by": [100, 500],
     r"n_positions|max_position_embeddings|max_seq_len|max_(source|target)_positions": [90, 100],
@@ -82,6 +94,12 @@ TOWER_SIZES: dict[str, list[Any]] = {
 NOT_SWITCHES = re.compile(
     r"use_cache|output_|return_dict|is_(encoder_)?decoder|kernels|mambapy|_scan|add_cross|mem_eff|long_context")
 
+
+def rope(*sections: int) -> Json:
+    """Rotary settings that give each axis of an image its share of a head."""
+    return {"rope_type": "default", "rope_theta": 1e4, "mrope_section": list(sections)}
+
+
 # What a class needs in order to build and run, by a pattern for its model type.
 NEEDED: dict[str, Json] = {
     r"ministral|hunyuan_v1.*": {"head_dim": 128},
@@ -95,18 +113,24 @@ NEEDED: dict[str, Json] = {
     r"olmo_hybrid": {"linear_num_key_heads": 2, "linear_num_value_heads": 4, "linear_key_head_dim": 32,
                      "linear_value_head_dim": 64},
     r"dbrx": {"attn_config": {"rope_theta": 1e4, "clip_qkv": 8}},
+    r"lara_mini": {"layer_types": ["linear_attention", "sliding_attention", "full_attention"] * 11 + ["full_attention"]},
+    r"hunyuan_vl_text": {"rope_parameters": rope(16, 24, 24)},
+    r"cohere_compass_text": {"rope_parameters": {"full_attention": rope(24, 20, 20)}},
+    r"chameleon|emu3": {"vocabulary_map": {"<image>": 1}},
+    r"deepseek_ocr2.*": {"num_experts_per_tok": 2, "mlp_layer_types": ["sparse"] * 32},
     r"lfm2_moe": {"layer_types": ["conv", "full_attention"] * 16},
 }
 # What it needs besides, once it is small.
 NEEDED_WHEN_SMALL: dict[str, Json] = {
-    r"(qwen(2|2_5|3)_vl|qwen.*omni).*": {
-        "rope_parameters": {"rope_type": "default", "rope_theta": 1e4, "mrope_section": [8, 12, 12]}},
+    r"(qwen(2|2_5|3)_vl|qwen.*omni).*": {"rope_parameters": rope(8, 12, 12)},
+    r"(hunyuan_vl|cosmos3_edge)_text": {"head_dim": 96, "rope_parameters": rope(16, 16, 16)},
+    r"hy_v4_vl_text": {"qk_rope_head_dim": 48, "rope_parameters": rope(8, 8, 8)},
+    r"cohere_compass_text": {"rope_parameters": dict.fromkeys(["full_attention", "sliding_attention"], rope(8, 12, 12))},
     r"gemma4_text": {"num_experts": 4, "top_k_experts": 2, "moe_intermediate_size": 64},
     r"qwen4.*": {"eos_token_id": 1},
-    r"glm4v.*|paddleocr.*": {"rope_parameters": {"rope_type": "default", "rope_theta": 1e4,
-                                                 "partial_rotary_factor": 1.0, "mrope_section": [8, 12, 12]}},
-    r"glm_ocr.*": {"head_dim": 128, "rope_parameters": {"rope_type": "default", "rope_theta": 1e4,
-                                                        "mrope_section": [16, 24, 24]}},
+    r"glm4v.*|paddleocr.*": {"rope_parameters": rope(8, 12, 12) | {"partial_rotary_factor": 1.0}},
+    r"glm_ocr.*": {"head_dim": 128, "rope_parameters": rope(16, 24, 24)},
+    r"dots3.*": {"swa_num_attention_heads": 16, "swa_num_key_value_heads": 16},
     r"gptj|codegen": {"rotary_dim": 16},
     r"deepseek_v4": {"compress_rates": {"compressed_sparse_attention": 4, "heavily_compressed_attention": 128}},
 }
@@ -115,13 +139,21 @@ LAYER_TYPES = {
     r"lfm2.*": ["conv"],
     r"lfm3": ["conv", "sliding_attention"],
     r"zamba2": ["mamba", "hybrid"],
+    r"zaya|inkling.*": ["hybrid_sliding", "hybrid"],
     r"nemotron_h": ["mamba", "mlp", "moe"],
     r"granitemoehybrid|minimax|qwen(3_next|3_5|4).*|kimi.*|bailing.*|glm5.*|olmo_hybrid": ["linear_attention"],
+    r"lara_mini": ["linear_attention", "sliding_attention"],
 }
 # The only values of a key that a class takes.
 ONLY: dict[str, dict[str, list[Any]]] = {
     r"glm5.*": {r"qk_rope_head_dim|head_dim": [0], r"index_skip_topk_offset": [4]},
     r"longcat_flash": {r"qk_rope_head_dim|head_dim": [16]},
+    r"zaya": {r"num_experts_per_tok": [1]},
+    r"ernie4_5_vl.*": {r"moe_intermediate_size": [[48, 16]], r"moe_layer_start_index": []},
+    r"axk2": {r"moe_layer_freq": [2, 3]},
+    r"(hunyuan_vl|cosmos3_edge)_text": {r"head_dim": [96]},
+    r"hy_v4_vl_text": {r"qk_rope_head_dim|head_dim": [48]},
+    r"deepseek_ocr2_text": {r"head_dim": []},
     r"helium": {r"head_dim": [64]},
     r"ernie4_5_moe": {r"num_nextn_predict_layers|num_mtp_layers": [1]},
     r"dbrx": {r"tie_word_embeddings": []},
@@ -129,9 +161,11 @@ ONLY: dict[str, dict[str, list[Any]]] = {
 # Their classes tie by default, but a checkpoint that omits the key holds a head, which loading keeps.
 PUBLISHED_UNTIED = {"mistral3", "internvl", "deepseek_vl", "deepseek_vl_hybrid", "ovis2"}
 # Keys that transformers ignores, or that kvsize refuses. tests/support/derived_configs.hpp guards them.
-DERIVED = re.compile(r"\S+ (add_cross_attention|is_decoder|indexer_kv_heads|use_expert_bias|use_mla"
-                     r"|vision_config.((vt_|init_pos).*|qkv_bias|qk_normalization)|routed_expert_hidden_size)"
-                     r"|t5 tie_word_embeddings|deepseek_v2 num_key_value_heads|bailing_hybrid architectures")
+DERIVED = re.compile("|".join([
+    r"\S+ (add_cross_attention|is_decoder|indexer_kv_heads|use_expert_bias|use_mla|routed_expert_hidden_size|cca)",
+    r"\S+ vision_config.(vt_.*|init_pos.*|qkv_bias|qk_normalization)",
+    r"m?t5 tie_word_embeddings", "deepseek_v2 num_key_value_heads", "bailing_hybrid architectures",
+    "hrm num_layers_per_stack", "ernie4_5_vl_moe moe_layer_start_index", "mistral_large4 index_skip_topk_offset"]))
 # Every family's heads are read by the same lines, but for the encoders, whose heads differ.
 HEADS = {
     "llama": ["Model", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering"],
@@ -141,6 +175,8 @@ HEADS = {
     "modernbert": ["Model", "ForSequenceClassification", "ForTokenClassification"],
     "bart": ["Model", "ForSequenceClassification"],
     "t5": ["EncoderModel"],
+    "distilbert": ["Model", "ForSequenceClassification", "ForTokenClassification"],
+    "mpnet": ["Model", "ForSequenceClassification"],
     "qwen3_vl": ["Model"],
 }
 
@@ -163,9 +199,9 @@ def shapes(model_type: str, rng: random.Random) -> dict[str, list[Any]]:
 
     some = sorted(rng.sample(range(1, depth), 2))
     kinds = (by_pattern(LAYER_TYPES, model_type) or [["sliding_attention"] if "sliding_window" in declared else []])[0]
-    full = [] if model_type == "zamba2" else ["full_attention"]
+    full = [] if "hybrid" in kinds else ["full_attention"]
     return {
-        r"hidden_size|n_embe?d|d_model": [heads * 64],
+        r"hidden_size|n_embe?d|d_model|dim": [heads * 64],
         r"encoder_layers|num_decoder_layers": [2, 3],
         r"num_(hidden_)?layers|n_layers?|decoder_layers": [depth],
         r"num_attention_heads|n_heads?|num_heads|(decoder_)?attention_heads": [heads],
@@ -178,10 +214,12 @@ def shapes(model_type: str, rng: random.Random) -> dict[str, list[Any]]:
         r"layer_types|layers_block_type": [each(*kinds, *full)] if model_type != "deepseek_v4" else [],
         r"mlp_layer_types": [] if model_type == "deepseek_v4" else [each("dense", "sparse")],
         r"hybrid_override_pattern": ["M*" + "".join(each(*"M*-E"))],
-        r"attn_layer_indices|full_attn_idxs|cross_attention_layers|moe_layers|mlp_only_layers": [some],
+        r"attn_layer_indices|full_attn_idxs|cross_attention_layers|moe_layers|mlp_only_layers|local_layer_ids": [some],
         r"linear_attn_config.full_attn_layers": [[i + 1 for i in some]],
         r"linear_attn_config.kda_layers": [[i + 1 for i in range(depth) if i not in some]],
         r"ple_layer_ids": [[1]],
+        r"kv_source_layers": [[*range(depth - 1), 1]],
+        r"attention_types": [[[["global"], depth]]],
         r"compress_ratios": [each(0, 128, 4)],
         r"moe_layer_freq|no_rope_layers|.*sparse_attention_freq": [each(0, 1)],
         r"indexer_types": [["full"] * 4 + each("full", "shared")[4:]],
@@ -230,24 +268,32 @@ def parts_of(model_type: str) -> dict[str, str]:
     kind = transformers.CONFIG_MAPPING[model_type]
     if "text_config" not in kind.sub_configs:
         return {}
+    if model_type.endswith("_assistant"):  # its class has no valid defaults
+        return {"text_config": model_type.replace("assistant", "text")}
     sample = kind()
     parts = ["text_config", "vision_config", *(["audio_config"] if re.match("gemma4|qwen.*omni", model_type) else [])]
-    return {part: (getattr(sample, part) or kind.sub_configs[part]).model_type for part in parts}
+    return {part: (getattr(sample, part) or kind.sub_configs[part]).model_type for part in parts
+            if part in kind.sub_configs}
 
 
 def with_defaults(model_type: str) -> Json:
     parts = {part: {"model_type": kind} | needed(NEEDED, kind) for part, kind in parts_of(model_type).items()}
+    if model_type.endswith("_assistant"):
+        parts["text_config"] |= {"hidden_size_per_layer_input": 0, "vocab_size_per_layer_input": 0}
     config = {"model_type": model_type} | parts | needed(NEEDED, model_type)
     return config | ({"tie_word_embeddings": False} if model_type in PUBLISHED_UNTIED else {})
 
 
 def language_config(model_type: str, wanted: list[Json], rng: random.Random) -> Json:
     declared = fields(model_type)
+    when_small = needed(NEEDED_WHEN_SMALL, model_type)
     config = {"model_type": model_type} | copy.deepcopy(needed(NEEDED, model_type))
+    if "rope_parameters" in when_small:
+        config.pop("rope_parameters", None)
     config |= {"pad_token_id": 0} if declared.get("pad_token_id") else {}
     config |= {"n_group": 1, "topk_group": 1} if declared.get("n_group") not in (None, 1) else {}
     config = fill(config, declared, wanted, needed(ONLY, model_type) | shapes(model_type, rng) | SIZES, rng)
-    for key, value in needed(NEEDED_WHEN_SMALL, model_type).items():
+    for key, value in when_small.items():
         config[key] = value | config.get(key, {}) if isinstance(value, dict) else config.get(key, value)
     return {key: value for key, value in config.items() if not DERIVED.fullmatch(f"{model_type} {key}") or
             key in needed(NEEDED, model_type)}
@@ -262,7 +308,7 @@ def make_up(model_type: str, keys: list[Json], rng: random.Random) -> Json:
     parts = parts_of(model_type)
     if not parts:
         return language_config(model_type, within(keys, ""), rng)
-    config = fill({"model_type": model_type}, {}, within(keys, ""), TOWER_SIZES, rng)
+    config = fill({"model_type": model_type} | needed(NEEDED, model_type), {}, within(keys, ""), TOWER_SIZES, rng)
     for part, kind in parts.items():
         wanted = within(keys, part + ".")
         if part == "text_config":
@@ -273,6 +319,8 @@ def make_up(model_type: str, keys: list[Json], rng: random.Random) -> Json:
             config[part] = {"model_type": kind}
     text = config["text_config"]
     config |= {key: text[key] for key in ("hidden_size", "vocab_size") if key in text and key in fields(model_type)}
+    if model_type == "granite_docling":
+        config["vision_config"]["out_hidden_size"] = text.get("hidden_size")
     if model_type == "muse_spark":
         config["audio_config"] = {"out_hidden_size": text.get("hidden_size")}
     config.pop("tie_word_embeddings", None)

@@ -111,6 +111,8 @@ class Recorder:
         one, two = (self.ask(defaults, tokens)["facts"] for tokens in (1, 2))
         recurrent = two.get("generic") != 2 * one.get("generic", 0)  # its scan is slow, and it has no long windows
         self.record(defaults, min(one.get("context") or 5000, 300 if recurrent else 5000), small=False)
+        if self.model_type.endswith("_assistant"):  # it runs only beside its target
+            return
         self.guarded.clear()  # the few keys in that row are only there so that it builds
         for head in made_up_configs.HEADS.get(self.model_type, []):
             config, tokens = self.make_up()

@@ -6,6 +6,7 @@ import contextlib
 import inspect
 import itertools
 import json
+import re
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ import transformers
 Json = dict[str, Any]
 FACTORIES = ["AutoModelForImageTextToText", "AutoModelForSpeechSeq2Seq", "AutoModelForSeq2SeqLM",
              "AutoModelForMaskedLM", "AutoModelForCausalLM"]
+INNER_TOWERS = re.compile(r"vqmodel|embed_tokens_extend")
 
 
 def prepare() -> None:
@@ -117,7 +119,11 @@ def measure(settings: Json, length: int, small: bool) -> Json:
         "tower_heads": first_attribute([getattr(config, "vision_config", config)], "encoder_attention_heads",
                                        "num_attention_heads", "num_heads"),
     }
-    if "text_config" not in config.sub_configs:
+    if config.model_type.endswith("_assistant"):  # it has no cache, and is a language model as a whole
+        return facts | {"text": total}
+    if config.model_type in ("chameleon", "phi4_multimodal"):  # their towers are inside their language models
+        facts["text"] = count(tensor for name, tensor in model.named_parameters() if not INNER_TOWERS.search(name))
+    elif "text_config" not in config.sub_configs:
         del facts["text"]
     decoder = language_model(model)
     try:

@@ -77,10 +77,27 @@ inline bool is_common(std::string_view key) {
 
 // These bring their own code, and take their lines from a family that transformers can vouch for.
 inline std::string origin_of(const std::string& family) {
-    const std::map<std::string, std::string> origins = {
-        {"kimi_k3", "kimi_linear"},    {"deepseek_v41", "deepseek_v4"}, {"mimo", "qwen2"},
-        {"deepseek", "deepseek_v2"},   {"bailing_moe", "sarvam_moe"},   {"mimo_v2", "mimo_v2_flash"},
-        {"internvl_chat", "internvl"}, {"minicpmo", "minicpmv"}};
+    const std::map<std::string, std::string> origins = {{"kimi_k3", "kimi_linear"},
+                                                        {"deepseek_v41", "deepseek_v4"},
+                                                        {"mimo", "qwen2"},
+                                                        {"deepseek", "deepseek_v2"},
+                                                        {"bailing_moe", "sarvam_moe"},
+                                                        {"mimo_v2", "mimo_v2_flash"},
+                                                        {"internvl_chat", "internvl"},
+                                                        {"minicpmo", "minicpmv"},
+                                                        {"hy_v4_vl", "hy_v4"},
+                                                        {"gemma4_assistant", "gemma4"},
+                                                        {"gemma4_unified_assistant", "gemma4"},
+                                                        {"nanbeige", "llama"},
+                                                        {"ouro", "llama"},
+                                                        {"iquestloopcoder", "llama"},
+                                                        {"orion", "llama"},
+                                                        {"solar", "llama"},
+                                                        {"teleflm", "llama"},
+                                                        {"step1", "llama"},
+                                                        {"spark2_5", "llama"},
+                                                        {"sdar", "qwen3"},
+                                                        {"sdar_moe", "qwen3_moe"}};
     return origins.count(family) != 0 ? origins.at(family) : family;
 }
 

@@ -71,6 +71,9 @@ inline std::vector<ConfigRow> refusals() {
     refuse(R"({"add_cross_attention": true})", {"gpt2", "gpt_bigcode"});
     rows.push_back({llama(R"({"model_type": "kimi_linear", "routed_expert_hidden_size": 8, "dsa_config": {}})"),
                     {{"refused", true}}});
+    refuse(R"({"cca": true})", {"zaya"});
+    refuse(R"({"n_input_layers": 30})", {"dory"});
+    refuse(R"({"H_cycles": 65536, "L_cycles": 65536})", {"hrm_text"});
     refuse(R"({"is_decoder": true})", {"bert", "roberta", "xlm-roberta", "camembert"});
     refuse(R"({"indexer_kv_heads": 2, "indexer_n_heads": 2, "indexer_head_dim": 64})",
            {"qwen4_exp_text", "qwen4_text", "qwen4_moe_text"});
@@ -97,10 +100,23 @@ inline std::vector<ConfigRow> keys_of_published_code() {
          {{"total", llama_total - embedding + 64 * hidden}}},
         {llama(R"({"model_type": "muse_glimmer_text", "tie_word_embeddings": true})"),
          {{"total", llama_total - embedding + 32 * (2 + hidden) * hidden}}},
+        {llama(R"({"model_type": "emu3_text_model", "tie_word_embeddings": true})"),
+         {{"total", llama_total - embedding}}},
+        {llama(R"({"model_type": "deepseek_ocr2_text", "n_routed_experts": 0, "tie_word_embeddings": true})"),
+         {{"total", llama_total - embedding}}},
         {lfm2, {{"bytes", 2 * (mixtral + std::uint64_t{32} * 256)}}},
         {kimi, {{"tower", tower}, {"tower_heads", 2}}},
         {llama(R"({"model_type": "deepseek_v2", "use_mla": false, "num_experts_per_tok": 2})"),
          {{"generic", 32 * layer_cache}}},
+        // The first three layers have an indexer, and the fourth has no rotary key.
+        {Json::parse(R"({"model_type": "mistral_large4_text", "num_hidden_layers": 4, "index_topk_freq": 9,
+            "index_skip_topk_offset": 3})"),
+         {{"generic", 8192 * (3 * (576 + 128) + 512) * 2}}},
+        // Two stacks of four layers; the fast one runs three times for each of the slow one's two.
+        {Json::parse(R"({"model_type": "hrm_text", "num_layers_per_stack": 4, "num_hidden_layers": 32})"),
+         {{"generic", 32 * 8192 * 12 * 256 * 2}}},
+        {Json::parse(R"({"model_type": "ernie4_5_moe_vl", "num_hidden_layers": 3, "moe_layer_start_index": [3, 3]})"),
+         {{"active_experts", nullptr}}},
         {{{"model_type", "gemma3n"}, {"text_config", Json::object()}}, {{"text", 6'835'235'568}, {"total", nullptr}}},
     };
 }
@@ -147,6 +163,36 @@ inline std::vector<ConfigRow> heads() {
          {{"total", qwen2_trunk + (hidden + 1) * (hidden + 1)}}},
         {with(qwen2, R"({"architectures": ["Qwen2ForProcessRewardModel"]})"),
          {{"total", qwen2_trunk + (hidden + 1) * (hidden + 2)}}},
+    };
+}
+
+// The looping families run Llama's 32 layers again, as their own code does.
+inline std::vector<ConfigRow> loops() {
+    return {
+        {llama(R"({"model_type": "nanbeige", "num_loops": 2})"),
+         {{"total", llama_total}, {"generic", 64 * layer_cache}}},
+        {llama(R"({"model_type": "ouro", "total_ut_steps": 3})"),
+         {{"total", llama_total + 65 * hidden + 1}, {"generic", 96 * layer_cache}}},
+        {llama(R"({"model_type": "iquestloopcoder", "loop_num": 3, "loop_window_size": 256})"),
+         {{"total", llama_total + 32ULL * 32 * 129}, {"generic", 34 * layer_cache}}},
+    };
+}
+
+inline std::vector<ConfigRow> relatives_of_llama() {
+    const Json qwen3 = {{"total", llama_total + 32ULL * 256}, {"generic", 32 * layer_cache}};
+    return {
+        {llama(R"({"model_type": "orion"})"), {{"total", llama_total + 65 * hidden}}},
+        {llama(R"({"model_type": "solar"})"), {{"total", llama_total}}},
+        {llama(R"({"model_type": "TeleFLM"})"), {{"total", llama_total}}},
+        {llama(R"({"model_type": "step1", "num_attention_groups": 4})"), {{"generic", 16 * layer_cache}}},
+        {llama(
+             R"({"model_type": "spark2_5", "num_hidden_layers": 1, "layer_types": ["sliding_attention"], "sliding_window": 4096})"),
+         {{"total", 2 * embedding + layer + 33 * hidden}, {"generic", layer_cache / 2}}},
+        {llama(R"({"model_type": "sdar"})"), qwen3},
+        {llama(R"({"model_type": "sdar_moe", "decoder_sparse_step": 99})"), qwen3},
+        // Two routed experts and a shared one, where the dense model has an MLP; every head has its own K and V.
+        {llama(R"({"model_type": "xverse", "num_experts": 2, "moe_top_k": 1, "num_shared_experts": 1})"),
+         {{"total", llama_total + 32 * (2 * mlp + (2 + 6144) * hidden)}, {"active_experts", 1}}},
     };
 }
 

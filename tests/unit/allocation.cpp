@@ -28,6 +28,29 @@ Model random_model_with_source(Random& random) {
 
 }  // namespace
 
+TEST_CASE("a layer can read an earlier one's keys and keep an index of its own") {
+    const Attention latent = mla(QueryHeads{4}, Rank{64}, RopeDim{0}, HeadDim{32}, ValueDim{32});
+    const Indexer indexer = sparse_indexer(Heads{2}, HeadDim{32});
+    const Model model = architecture(Hidden{64}, Vocab{64}, Tokens{64}, layers(1, latent, indexer),
+                                     layers(1, latent, indexer, Trait::shared_cache),
+                                     layers(1, latent, indexer, Trait::shared_cache, Trait::own_index));
+    const CacheArena arena = must(cache_arena(model, {}, Tokens{10}));
+    CHECK(arena.bytes() == Bytes{1280 + 2 * 640});
+    CHECK(arena.keys(2).layer == 0);
+    CHECK(arena.buffer(1, CachePart::index).layer == 0);
+    CHECK(arena.buffer(2, CachePart::index).layer == 2);
+}
+
+TEST_CASE("layers that loop have no weights, and cannot be pipelined") {
+    const LayerRun once = layers(2, mha(QueryHeads{2}, HeadDim{4}), mlp(Width{16}));
+    LayerRun again = once;
+    again.layer.add(Trait::borrowed_block);
+    const Model model = architecture(Hidden{8}, Vocab{10}, Tokens{64}, once, again);
+    CHECK(must(count_parameters(model)).text == 2 * 80 + 8 + 2 * (4 * 64 + 2 * 128 + 16));
+    CHECK(must(cache_layout(model)).bytes_per_token() == Bytes{4 * 32ULL});
+    CHECK(check(model, Parallelism{1, 2}));
+}
+
 TEST_CASE("property: an arena's buffers are disjoint and aligned, and add up to the layout") {
     Random random(7);
     for (int trial = 0; trial < 400; ++trial) {

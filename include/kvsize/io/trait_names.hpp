@@ -67,6 +67,8 @@ inline constexpr TraitName trait_names[] = {
     {Trait::averaged_streams, "averaged_streams"},
     {Trait::full_rank_gates, "full_rank_gates"},
     {Trait::full_rank_output_gate, "full_rank_output_gate"},
+    {Trait::bare_convolution, "bare_convolution"},
+    {Trait::own_index, "own_index"},
     {Trait::disjoint_pools, "disjoint_pools"},
 };
 

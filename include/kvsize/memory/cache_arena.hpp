@@ -111,8 +111,10 @@ public:
 
     KVSIZE_HOST_DEVICE constexpr CacheBuffer buffer(std::uint32_t layer, CachePart part) const {
         if (layer >= depth_) return {layer, part};
-        const std::uint32_t holder = detail::is_lent(part) ? owners_[layer] : layer;
-        const Extent& extent = shapes_[shape_of_[holder]].parts[static_cast<std::uint32_t>(part)];
+        const auto place = static_cast<std::uint32_t>(part);
+        const bool own_index = part == CachePart::index && shapes_[shape_of_[layer]].parts[place].rows != 0;
+        const std::uint32_t holder = detail::is_lent(part) && !own_index ? owners_[layer] : layer;
+        const Extent& extent = shapes_[shape_of_[holder]].parts[place];
         CacheBuffer found{holder, part};
         found.offset = starts_[holder] + extent.offset;
         found.size = extent.stride * extent.rows * sequences_;

@@ -101,8 +101,8 @@ constexpr Result<LayerCache> checked_layer_cache(const Layer& layer, const Cache
     if (layer.owns_kv()) {
         cache.unit.keys = rows.keys(layer.attention);
         cache.unit.values = rows.values(layer.attention);
-        if (layer.indexer) cache.unit.index = rows.index(layer.indexer);
     }
+    if (layer.owns_index()) cache.unit.index = rows.index(layer.indexer);
     cache.source = !layer.caches_source() ? Tokens{0} : rules.source != Tokens{0} ? rules.source : models_source;
     if (cache.source != Tokens{0}) {
         cache.unit.source_keys = rows.keys(layer.attention);

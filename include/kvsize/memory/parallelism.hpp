@@ -73,6 +73,9 @@ constexpr Error check(const ModelView& model, const Parallelism& split) {
     if (const Error error = check(model)) return error;
     if (detail::any_zero(split.tensor, split.pipeline, split.context)) return errors::setting_must_not_be_zero();
     if (split.pipeline > detail::lesser(model.depth(), max_stages)) return errors::more_stages_than_layers_or_64();
+    if (split.pipeline > 1 && model.any_layer([](const Layer& layer) { return layer.repeats(); })) {
+        return errors::layers_that_loop_cannot_be_pipelined();
+    }
     if (split.tensor > max_count || (split.tensor > 1 && !detail::heads_divide(model, split.tensor))) {
         return errors::tensor_ranks_must_divide_the_heads();
     }

@@ -68,10 +68,14 @@ public:
 
     constexpr bool has(Trait any) const { return kvsize::has(traits, any); }
 
-    // Whether it caches keys and values of the text, and of the source.
+    // Whether it is a further pass through an earlier layer, with a cache of its own and no weights.
+    constexpr bool repeats() const { return has(Trait::borrowed_block) && adapter_rank == 0; }
+
+    // Whether it caches keys and values of the text, an indexer's keys, and keys and values of the source.
     constexpr bool owns_kv() const {
         return attention && !has(Trait::shared_cache | Trait::cross_attention | Trait::uncached);
     }
+    constexpr bool owns_index() const { return indexer && (owns_kv() || has(Trait::own_index)); }
     constexpr bool caches_source() const { return has(Trait::cross_attention | Trait::added_cross_attention); }
 };
 

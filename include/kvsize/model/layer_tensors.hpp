@@ -81,7 +81,8 @@ constexpr void list_low_rank_query(TensorList& list, const Attention& a, std::ui
     }
     list.linear(Role::query_down, a.query_rank, hidden, Trait::qkv_bias);
     list.vector(a.query_rank);
-    list.matrix(Role::query_up, a.query_width(), a.query_rank);
+    const bool gated = list.has(Trait::gated_query);  // from the low-rank query before its norm and after
+    list.matrix(Role::query_up, a.query_width() + (gated ? a.output_width() : 0), (gated ? 2ULL : 1ULL) * a.query_rank);
 }
 
 // Pools `ratio` tokens into one entry. With an indexer, neighbouring pools overlap, which doubles the projections.
@@ -120,8 +121,10 @@ constexpr void list_attention(TensorList& list, const Layer& layer, std::uint64_
         list_head_attention(list, a, input);
     } else {
         list_low_rank_query(list, a, hidden);
-        list.linear(Role::latent_down, a.key_row(), hidden, Trait::qkv_bias);
-        list.vector(a.key_row() - a.rope_dim);
+        if (!list.has(Trait::shared_cache)) {
+            list.linear(Role::latent_down, a.key_row(), hidden, Trait::qkv_bias);
+            list.vector(a.key_row() - a.rope_dim);
+        }
     }
     if (a.kind == Attention::Kind::latent) {
         const std::uint64_t plain_keys = std::uint64_t{a.query_heads} * (a.key_dim - a.rope_dim);
@@ -182,6 +185,7 @@ constexpr void list_recurrent(TensorList& list, const Recurrent& r, std::uint64_
             break;
         case Recurrent::Kind::kimi_delta: list_kimi_delta(list, r, hidden); break;
         case Recurrent::Kind::short_conv:
+            if (list.has(Trait::bare_convolution)) return list.matrix(Role::table, width, r.kernel);
             list.linear(Role::state_input, 3 * width, hidden, Trait::state_input_bias);
             break;
         case Recurrent::Kind::lightning:
@@ -261,6 +265,7 @@ constexpr void list_ngrams(TensorList& list, const NgramTable& n, std::uint64_t 
 }
 
 constexpr void list_blocks(TensorList& list, const Layer& layer, std::uint64_t hidden) {
+    if (layer.repeats()) return;
     const bool shared_block = layer.adapter_rank != 0 && layer.attention;
     std::uint64_t norms = (layer.attention || layer.recurrent ? 1U : 0U) + (layer.dense || layer.mixture ? 1U : 0U);
     if (list.has(Trait::parallel_block) || shared_block) norms = 1;

@@ -66,7 +66,7 @@ enum class Trait : std::uint64_t {
     state_input_norms = 1ULL << 37U,  // on Mamba's step, B and C
     float32_state = 1ULL << 38U,      // the checkpoint asks for it
 
-    // Blocks that several layers share (see AdapterRank).
+    // Blocks that several layers share (see AdapterRank), or that run more than once.
     borrowed_block = 1ULL << 39U,  // an earlier layer owns the weights
     attention_adapters = 1ULL << 40U,
 
@@ -79,6 +79,8 @@ enum class Trait : std::uint64_t {
     full_rank_gates = 1ULL << 50U,        // in Kimi delta attention
     full_rank_output_gate = 1ULL << 53U,  // the same, but for the forget gate
     disjoint_pools = 1ULL << 54U,         // compression has no overlap or positions, and indexes the pooled entries
+    own_index = 1ULL << 56U,              // beside shared_cache, the layer keeps indexer keys of its own
+    bare_convolution = 1ULL << 55U,       // a short convolution lies inside other blocks, and has no projections
 };
 
 constexpr Trait operator|(Trait a, Trait b) {

@@ -40,6 +40,7 @@ std::string attention_steps(const Layer& layer, const LayerCache& cache, const C
         row = counted(a.kv_heads, "KV head") + " x (K " + grouped(a.key_dim) + keys + " + V " + grouped(a.value_dim) +
               " x " + element(precision.values) + ")";
     }
+    if (!layer.owns_kv()) row = "no K or V of its own";
     std::string text = step(row + " = " + grouped(cache.unit.keys + cache.unit.values) + " B a token");
     if (layer.indexer) {
         text += step("+ " + grouped(layer.indexer.dim) + " indexer" + keys + " = " + grouped(cache.unit.index) +
@@ -97,10 +98,11 @@ std::string explain(const Source& source, const CacheRules& rules, Tokens contex
     for (std::uint32_t i = 0; i < model.depth(); ++i) {
         const Layer& layer = model.layer(i);
         const LayerCache cache = checked_value(layer_cache(model, i, rules));
-        const Group group{title(layer),
-                          (layer.owns_kv() ? attention_steps(layer, cache, precision, context) : "") +
-                              source_steps(cache) + state_steps(layer, cache, precision),
-                          cache.bytes(context).total(), 0};
+        const Group group{
+            title(layer),
+            (layer.owns_kv() || layer.owns_index() ? attention_steps(layer, cache, precision, context) : "") +
+                source_steps(cache) + state_steps(layer, cache, precision),
+            cache.bytes(context).total(), 0};
         auto found = std::find_if(groups.begin(), groups.end(),
                                   [&](const Group& g) { return g.title == group.title && g.steps == group.steps; });
         if (found == groups.end()) found = groups.insert(found, group);

@@ -128,6 +128,7 @@ inline constexpr Family families[] = {
     {"olmo3", Quirk::windows | Quirk::always_trtllm},
     {"olmoe"},
     {"opt"},
+    {"orion"},
     {"paddleocr_vl", Quirk::graphs_with_images},
     {"persimmon"},
     {"phi"},
@@ -145,8 +146,10 @@ inline constexpr Family families[] = {
     {"qwen3_next", quirks::qwen_hybrid},
     {"qwen3_vl", quirks::qwen_vision | Quirk::features_on_hopper},
     {"qwen3_vl_moe", quirks::qwen_vision | Quirk::features_on_hopper},
+    {"solar"},
     {"stablelm"},
     {"starcoder2"},
+    {"teleflm"},
     {"xverse"},
 };
 

@@ -63,22 +63,24 @@ constexpr std::uint64_t tokens_kept(const Layer& layer, const Settings& settings
 constexpr Bytes kv_bytes(const ModelInfo& model, const Layer& layer, const Settings& settings) {
     const Attention& a = layer.attention;
     const Bytes row{a.key_row() + (a.kind == Attention::Kind::tied_kv ? a.key_row() : a.value_row())};
-    Bytes elements{};
-    if (layer.owns_kv()) {
-        elements = row * tokens_kept(layer, settings) + index_and_pooled_elements(layer, value_of(settings.context));
-    }
+    Bytes elements = layer.owns_kv() ? row * tokens_kept(layer, settings) : Bytes{0};
     if (layer.caches_source()) {
         elements += row * value_of(settings.source != Tokens{0} ? settings.source : model.source_tokens);
     }
-    return elements * settings.dtype.block_bytes;
+    const Precision index = model.is_family("dots3_note") ? f32 : settings.dtype;
+    const Bytes size = elements * settings.dtype.block_bytes;
+    if (!layer.owns_kv() && !layer.owns_index()) return size;
+    return size + index_and_pooled_elements(layer, value_of(settings.context)) * index.block_bytes;
 }
 
 // The convolution keeps its newest column too, and all but MiniMax's state is float32.
-constexpr Bytes state_bytes(const Layer& layer, const Precision& dtype) {
+constexpr Bytes state_bytes(const ModelInfo& model, const Layer& layer, const Precision& dtype) {
     const Recurrent& r = layer.recurrent;
+    if (model.is_family("zaya")) return dtype.bytes(r.conv_history());  // it keeps only what the next token reads
+    const Precision convolution = model.is_family("inkling") ? f32 : dtype;
     const Precision state = r.kind == Recurrent::Kind::lightning ? dtype : f32;
-    return dtype.bytes(r.conv_channels() * r.kernel + layer.ngrams.conv_history()) + layer.ngrams.recent_token_ids() +
-           state.bytes(r.state_elements());
+    return convolution.bytes(r.conv_channels() * r.kernel + layer.ngrams.conv_history()) +
+           layer.ngrams.recent_token_ids() + state.bytes(r.state_elements());
 }
 
 }  // namespace detail
@@ -98,7 +100,7 @@ constexpr Result<Allocation> allocate(const ModelView& model, const Settings& se
             allocation.refusal = "this model has a cache class of its own, and no static one";
         }
         allocation.kv += detail::kv_bytes(model, layer, settings) * value_of(settings.sequences);
-        allocation.state += detail::state_bytes(layer, settings.dtype) * value_of(settings.sequences);
+        allocation.state += detail::state_bytes(model, layer, settings.dtype) * value_of(settings.sequences);
     }
     return allocation;
 }

@@ -20,6 +20,7 @@
 #include "kvsize/io/config/families/lg.hpp"
 #include "kvsize/io/config/families/liquid.hpp"
 #include "kvsize/io/config/families/llava.hpp"
+#include "kvsize/io/config/families/looped.hpp"
 #include "kvsize/io/config/families/meta.hpp"
 #include "kvsize/io/config/families/microsoft.hpp"
 #include "kvsize/io/config/families/minimax.hpp"
@@ -31,12 +32,15 @@
 #include "kvsize/io/config/families/openbmb.hpp"
 #include "kvsize/io/config/families/other_mixtures.hpp"
 #include "kvsize/io/config/families/others.hpp"
+#include "kvsize/io/config/families/own_code.hpp"
 #include "kvsize/io/config/families/qwen.hpp"
 #include "kvsize/io/config/families/qwen_towers.hpp"
+#include "kvsize/io/config/families/rednote.hpp"
 #include "kvsize/io/config/families/sarvam.hpp"
 #include "kvsize/io/config/families/state_spaces.hpp"
 #include "kvsize/io/config/families/stepfun.hpp"
 #include "kvsize/io/config/families/tencent.hpp"
+#include "kvsize/io/config/families/thinking_machines.hpp"
 #include "kvsize/io/config/families/tii.hpp"
 #include "kvsize/io/config/families/xiaomi.hpp"
 #include "kvsize/io/config/families/zai.hpp"
@@ -49,19 +53,48 @@ namespace detail {
 
 namespace makers {
 
-inline constexpr Maker all[] = {ai21::maker,      allenai::maker,      arcee::maker,
-                                baidu::maker,     bert::maker,         cohere::maker,
-                                deepseek::maker,  eleutherai::maker,   encoder_decoders::maker,
-                                google::maker,    hugging_face::maker, ibm::maker,
-                                inclusion::maker, internlm::maker,     lg::maker,
-                                liquid::maker,    llava::maker,        meta::maker,
-                                microsoft::maker, minimax::maker,      mistral::maker,
-                                moonshot::maker,  muse::maker,         nvidia::maker,
-                                openai::maker,    openbmb::maker,      other_mixtures::maker,
-                                others::maker,    qwen::maker,         qwen_towers::maker,
-                                sarvam::maker,    state_spaces::maker, stepfun::maker,
-                                tencent::maker,   tii::maker,          xiaomi::maker,
-                                zai::maker,       zyphra::maker};
+inline constexpr Maker all[] = {ai21::maker,
+                                allenai::maker,
+                                arcee::maker,
+                                baidu::maker,
+                                bert::maker,
+                                cohere::maker,
+                                deepseek::maker,
+                                eleutherai::maker,
+                                encoder_decoders::maker,
+                                google::maker,
+                                hugging_face::maker,
+                                ibm::maker,
+                                inclusion::maker,
+                                internlm::maker,
+                                lg::maker,
+                                liquid::maker,
+                                llava::maker,
+                                looped::maker,
+                                meta::maker,
+                                microsoft::maker,
+                                minimax::maker,
+                                mistral::maker,
+                                moonshot::maker,
+                                muse::maker,
+                                nvidia::maker,
+                                openai::maker,
+                                openbmb::maker,
+                                other_mixtures::maker,
+                                others::maker,
+                                own_code::maker,
+                                qwen::maker,
+                                qwen_towers::maker,
+                                rednote::maker,
+                                sarvam::maker,
+                                state_spaces::maker,
+                                stepfun::maker,
+                                tencent::maker,
+                                thinking_machines::maker,
+                                tii::maker,
+                                xiaomi::maker,
+                                zai::maker,
+                                zyphra::maker};
 
 // What a wrapper that takes any parts can name in its vision_config.
 inline constexpr VisionEncoder interchangeable_encoders[] = {google::siglip(), mistral::pixtral(), openai::clip()};

@@ -36,36 +36,49 @@ enum class Pattern : std::uint8_t {
     all_full,
     all_recurrent,
     all_hybrid,
-    periodic_window,       // all slide but every `period`-th
-    first_and_periodic,    // nor does the first
-    periodic_and_last,     // nor does the last
-    first_of_period,       // all slide but the first of each `period`
-    from_the_end,          // the same, counting back from the last
-    after_a_prefix,        // the first `threshold` have a period of their own, `offset`
-    flagged_windows,       // `listed` has a flag for each layer
-    stated,                // the file must have layer_types
-    late_windows,          // those from `threshold` on slide
-    early_windows,         // the even ones before `threshold` slide
-    chunks_with_rope,      // those that use RoPE attend in chunks
-    windows_without_rope,  // those that do not use RoPE slide
-    periodic_attention,    // all are recurrent but every `period`-th
-    offset_attention,      // all are recurrent but those at `offset` in each `period`
-    listed_attention,      // all are recurrent but the `listed`
-    listed_or_all,         // the same, but with no list all have attention
-    listed_from_one,       // Kimi's two lists, which count from 1
-    listed_hybrids,        // all are recurrent, and the `listed` have attention too
-    listed_cross,          // the `listed` attend to an image
-    flagged_indexers,      // `listed` has a flag for each layer
-    lettered,              // Nemotron-H's hybrid_override_pattern
-    by_compression,        // DeepSeek V4's compress_ratios
-    listed_compression,    // all slide, and the `listed` also pool by compress_ratios for later ones to read (V4.1)
+    periodic_window,             // all slide but every `period`-th
+    first_and_periodic,          // nor does the first
+    periodic_and_last,           // nor does the last
+    first_of_period,             // all slide but the first of each `period`
+    from_the_end,                // the same, counting back from the last
+    after_a_prefix,              // the first `threshold` have a period of their own, `offset`
+    first_and_second_of_period,  // all slide but the first, and the second of each `period`
+    listed_windows,              // the `listed` slide
+    flagged_windows,             // `listed` has a flag for each layer
+    stated,                      // the file must have layer_types
+    late_windows,                // those from `threshold` on slide
+    early_windows,               // the even ones before `threshold` slide
+    chunks_with_rope,            // those that use RoPE attend in chunks
+    windows_without_rope,        // those that do not use RoPE slide
+    periodic_attention,          // all are recurrent but every `period`-th
+    offset_attention,            // all are recurrent but those at `offset` in each `period`
+    listed_attention,            // all are recurrent but the `listed`
+    listed_or_all,               // the same, but with no list all have attention
+    listed_from_one,             // Kimi's two lists, which count from 1
+    listed_hybrids,              // all are recurrent, and the `listed` have attention too
+    listed_cross,                // the `listed` attend to an image
+    flagged_indexers,            // `listed` has a flag for each layer
+    lettered,                    // Nemotron-H's hybrid_override_pattern
+    by_compression,              // DeepSeek V4's compress_ratios
+    listed_compression,  // all slide, and the `listed` also pool by compress_ratios for later ones to read (V4.1)
+};
+
+// Layers that run more than once. Each further pass has a cache of its own.
+struct Loop {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint64_t further_passes = 0;
+    std::uint32_t window = 0;  // of those passes, if they have one of their own
 };
 
 struct LayerKeys {
     Pattern pattern = Pattern::uniform;
     std::uint32_t per_block = 1;  // where the depth counts blocks of several layers
     LayerPart extras = nullptr;
+    Loop (*loop)(ConfigValues&, std::uint32_t depth) = nullptr;
     Key types{"layer_types"};
+    const char* full_type = "full_attention";  // as `types` names these two
+    const char* sliding_type = "sliding_attention";
     Key period;
     Key offset;
     Key threshold;
@@ -76,6 +89,7 @@ struct LayerKeys {
     bool all_share = false;            // every layer reads another model's cache
     bool last_is_full = false;         // whatever the file says
     Key sharing;                       // how many of the last layers read an earlier one's cache
+    Key sources;                       // for each layer, the one whose cache it reads
     Key drafts;                        // multi-token-prediction layers
 };
 
@@ -118,6 +132,7 @@ struct LatentKeys {
     Key rope_dim;
     Key plain_dim;
     Key value_dim;
+    bool some_without_rope = false;  // no_rope_layers says which; their keys have no rotary part
 };
 
 struct IndexerKeys {
@@ -187,6 +202,7 @@ struct ExpertKeys {
     Key last_layer;  // that has experts; -1 is the model's last
     Key period;
     Key offset;
+    Key stride;  // only every so many from the first; or a flag for each layer
     Key types;
     Key flags;
     Key listed;
@@ -197,11 +213,12 @@ struct ExpertKeys {
 struct ExtraKeys {
     bool learned_positions = false;
     std::uint32_t unused_positions = 0;
-    std::uint32_t input_only_tokens = 0;
     EndPart ends = nullptr;
     bool biased_scores = false;  // in a classifier of sequences
     bool biased_rewards = false;
     std::uint32_t usual_labels = 2;
+    Key input_only_tokens;
+    Key output_vocab;
     Key embedding_width;
     Key layer_input_width;
     Key layer_input_vocab;
@@ -243,6 +260,7 @@ struct Family {
     WindowKeys window;
     HeadKeys heads;
     LatentKeys latent;
+    LatentKeys latent_in_windows;  // where they have keys of their own
     IndexerKeys indexer;
     StateKeys state;
     MlpKeys mlp;

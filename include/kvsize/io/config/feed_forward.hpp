@@ -32,7 +32,8 @@ inline bool has_experts(const LayerSite& at) {
     if (s.given(keys.flags)) return s.flag(keys.flags, s.of_layer(keys.flags, i));
     if (s.given(keys.last_layer) && s.value(keys.last_layer) != -1 && i > s.amount(keys.last_layer)) return false;
     const bool dense = s.given(keys.listed_dense) ? s.lists(keys.listed_dense, i) : i < s.amount(keys.dense_layers);
-    return !dense && (i + 1) % s.count_or(keys.period, 1) == 0;
+    if (s.value(keys.stride).is_array()) return !dense && s.flag(keys.stride, s.of_layer(keys.stride, i));
+    return !dense && i % s.count_or(keys.stride, 1) == 0 && (i + 1) % s.count_or(keys.period, 1) == 0;
 }
 
 // A count that can also be a list, with one for each layer.

@@ -103,7 +103,8 @@ inline void read_eagle3(Settings& s, ModelInfo& model) {
 
 // It reads its target's embedding and last hidden state, and projects its own state back for the next step.
 inline void read_assistant(Settings& s, ModelInfo& model) {
-    const std::uint32_t target = s.count({"backbone_hidden_size", 1536}, max_count);
+    const std::uint32_t usual = model.is_family("gemma4_unified") ? 3840 : 1536;
+    const std::uint32_t target = s.count({"backbone_hidden_size", usual}, max_count);
     const std::uint32_t centroids = s.flag({"use_ordered_embeddings"}) ? s.count({"num_centroids", 2048}) : 0;
     model.feature_width = 2 * target;
     model.extra_parameters += std::uint64_t{target + centroids} * model.hidden;

@@ -47,11 +47,15 @@ public:
         const std::uint32_t depth = types.depth();
         const std::uint32_t sharing = family_.layers.all_share ? depth : s_.amount(family_.layers.sharing, depth - 1);
         for (std::uint32_t i = 0; i < depth && !s_.failed(); ++i) {
-            LayerRun run{1, layer({family_, s_, model_, i, types.of(i), i + sharing >= depth})};
+            const Json& source = s_.of_layer(family_.layers.sources, i);
+            const bool shares =
+                source.is_null() ? i + sharing >= depth : s_.number(family_.layers.sources, source, 0, i) != i;
+            LayerRun run{1, layer({family_, s_, model_, i, types.of(i), shares})};
             run.layer.add(family_.layers.traits | (i == 0 ? family_.layers.first_traits : Trait::none));
             if (family_.blocks == Blocks::shared && run.layer.dense) share_block(types, run.layer);
             model_.add(run);
         }
+        if (family_.layers.loop != nullptr && !s_.failed()) add_passes(family_.layers.loop(s_, depth), depth);
     }
 
 private:
@@ -84,8 +88,9 @@ private:
             s_.fail(keys.unsupported, "is not supported");
         }
         if (keys.learned_positions) model_.positions = s_.count(family_.context) + keys.unused_positions;
+        if (const std::uint32_t rows = s_.amount(keys.output_vocab); rows != model_.vocab) model_.output_rows = rows;
         model_.embedding_width = s_.amount(keys.embedding_width);
-        model_.input_only_tokens = keys.input_only_tokens;
+        model_.input_only_tokens = s_.amount(keys.input_only_tokens);
         model_.layer_input_width = s_.amount(keys.layer_input_width);
         if (model_.layer_input_width != 0) model_.layer_input_vocab = s_.count(keys.layer_input_vocab);
         model_.altup_streams = s_.amount(keys.altup_streams);
@@ -102,6 +107,21 @@ private:
         reach = scaled_context(rope, reach);
         if (rope_type(rope) == "longrope") model_.add(OriginalContext{s_.amount({"original_max_position_embeddings"})});
         if (reach != value_of(model_.context) && reach <= ~std::uint32_t{0}) model_.extended_context = Tokens{reach};
+    }
+
+    void add_passes(const Loop& loop, std::uint32_t depth) {
+        if (loop.first > depth || loop.count > depth - loop.first) {
+            return s_.fail(family_.depth, "is less than the layers that loop");
+        }
+        if (loop.further_passes > max_layers || loop.count * loop.further_passes > max_layers - depth) {
+            return s_.fail(family_.depth, "is past the limit of 512, with each pass through a layer counted");
+        }
+        for (std::uint32_t i = 0; i < loop.count * loop.further_passes; ++i) {
+            LayerRun pass{1, model_.layer(loop.first + i % loop.count)};
+            pass.layer.add(Trait::borrowed_block);
+            if (loop.window != 0) pass.layer.retention = sliding_window(Tokens{loop.window});
+            model_.add(pass);
+        }
     }
 
     // Nemotron-NAS drops blocks, or replaces them, layer by layer.

@@ -28,8 +28,6 @@ enum class LayerType : std::uint8_t {
 };
 
 inline constexpr std::pair<std::string_view, LayerType> layer_type_names[] = {
-    {"full_attention", LayerType::full},
-    {"sliding_attention", LayerType::sliding},
     {"linear_attention", LayerType::recurrent},
     {"attention", LayerType::full},
     {"mamba", LayerType::recurrent},
@@ -58,6 +56,13 @@ inline std::uint32_t window_of(const Family& family, Settings& s) {
     return both_ways == true ? window / 2 : window;
 }
 
+// In no_rope_layers, 1 means that the layer does use RoPE, and an empty list means the default.
+inline bool uses_rope(Settings& s, std::uint32_t i) {
+    constexpr Key flags{"no_rope_layers"};
+    if (s.value(flags).empty()) return (i + 1) % s.count({"no_rope_layer_interval", 4}) != 0;
+    return s.flag(flags, s.of_layer(flags, i));
+}
+
 class LayerTypes {
 public:
     LayerTypes(const Family& family, Settings& settings)
@@ -69,6 +74,8 @@ public:
         if (i + 1 == depth_ && keys_.last_is_full) return LayerType::full;
         if (!s_.given(keys_.types)) return by_pattern(i);
         const std::string_view name = text_of(s_.of_layer(keys_.types, i));
+        if (name == keys_.full_type) return LayerType::full;
+        if (name == keys_.sliding_type) return LayerType::sliding;
         for (const auto& [known, type] : layer_type_names) {
             if (known == name && allows(type)) return type;
         }
@@ -127,12 +134,14 @@ private:
             case Pattern::first_of_period: return sliding_if(i % s_.count(keys_.period) != 0);
             case Pattern::from_the_end: return sliding_if((depth_ - 1 - i) % s_.count(keys_.period) != 0);
             case Pattern::after_a_prefix: return after_a_prefix(i);
+            case Pattern::first_and_second_of_period: return sliding_if(i != 0 && i % s_.count(keys_.period) != 1);
+            case Pattern::listed_windows: return sliding_if(listed(i));
             case Pattern::flagged_windows: return sliding_if(flagged(i));
             case Pattern::stated: s_.fail(keys_.types, "is missing"); break;
             case Pattern::late_windows: return sliding_if(has_window() && i >= s_.amount(keys_.threshold));
             case Pattern::early_windows: return sliding_if(i % 2 == 0 && i < s_.amount(keys_.threshold));
             case Pattern::chunks_with_rope: return chunks_with_rope(i);
-            case Pattern::windows_without_rope: return sliding_if(s_.flag({"use_sliding_window"}) && !uses_rope(i));
+            case Pattern::windows_without_rope: return sliding_if(s_.flag({"use_sliding_window"}) && !uses_rope(s_, i));
             case Pattern::periodic_attention: return full_if((i + 1) % s_.count(keys_.period) == 0);
             case Pattern::offset_attention: return full_if(i % s_.count(keys_.period) == s_.amount(keys_.offset));
             case Pattern::listed_attention: return full_if(listed(i));
@@ -174,15 +183,8 @@ private:
         return sliding_if(i < prefix ? (i + 1) % s_.count(keys_.offset) != 0 : within_period(i - prefix));
     }
 
-    // In no_rope_layers, 1 means that the layer does use RoPE, and an empty list means the default.
-    bool uses_rope(std::uint32_t i) {
-        constexpr Key flags{"no_rope_layers"};
-        if (s_.value(flags).empty()) return (i + 1) % s_.count({"no_rope_layer_interval", 4}) != 0;
-        return s_.flag(flags, s_.of_layer(flags, i));
-    }
-
     LayerType chunks_with_rope(std::uint32_t i) {
-        return uses_rope(i) && !s_.value(family_.window.chunk).is_null() ? LayerType::chunked : LayerType::full;
+        return uses_rope(s_, i) && !s_.value(family_.window.chunk).is_null() ? LayerType::chunked : LayerType::full;
     }
 
     LayerType listed_from_one(std::uint32_t i) {

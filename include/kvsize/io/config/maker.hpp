@@ -52,6 +52,15 @@ constexpr Family with_dense_layers(Family f, Key first) {
     return f;
 }
 
+// Layers that hold a short convolution beside their attention are "hybrid" in layer_types.
+constexpr Family with_inner_convolutions(Family f, LayerPart convolutions) {
+    f.add(Trait::bare_convolution);
+    f.layers.full_type = "hybrid";
+    f.layers.sliding_type = "hybrid_sliding";
+    f.layers.extras = convolutions;
+    return f;
+}
+
 // The GPT generation: plain MLPs, and a key and a value for every head.
 constexpr Family classic(Family f) {
     f.mlp.kind = plain_mlp;

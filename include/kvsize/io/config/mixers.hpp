@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "kvsize/io/config/layer_types.hpp"
 
@@ -27,7 +28,24 @@ struct HeadCounts {
     std::uint32_t query = 0;
     std::uint32_t kv = 0;
     std::uint32_t dim = 0;
+    std::uint32_t value_dim = 0;
+    std::uint32_t rank = 0;  // this and the rest are of latent attention
+    std::uint32_t query_rank = 0;
+    std::uint32_t rope_dim = 0;
+    std::uint32_t plain_dim = 0;
 };
+
+inline std::uint32_t* count_named(std::string_view key, HeadCounts& heads) {
+    if (key == "num_attention_heads") return &heads.query;
+    if (key == "num_key_value_heads") return &heads.kv;
+    if (key == "head_dim") return &heads.dim;
+    if (heads.rank == 0) return nullptr;
+    if (key == "v_head_dim") return &heads.value_dim;
+    if (key == "kv_lora_rank") return &heads.rank;
+    if (key == "q_lora_rank") return &heads.query_rank;
+    if (key == "qk_rope_head_dim") return &heads.rope_dim;
+    return key == "qk_nope_head_dim" ? &heads.plain_dim : nullptr;
+}
 
 // transformers 5 saves settings that differ between layers under per_layer_config.
 inline void apply_layer_overrides(const LayerSite& at, HeadCounts& heads) {
@@ -39,13 +57,9 @@ inline void apply_layer_overrides(const LayerSite& at, HeadCounts& heads) {
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
         if (whole_number(layer.key()) != at.index) continue;
         for (const auto& [key, value] : layer->items()) {
-            if (!is_one_of(key, "head_dim", "num_key_value_heads", "num_attention_heads")) {
-                return s.fail(layer_overrides, "sets " + excerpt(key) + ", which is not supported");
-            }
-            std::uint32_t& count = key == "head_dim"              ? heads.dim
-                                   : key == "num_key_value_heads" ? heads.kv
-                                                                  : heads.query;
-            count = s.number(layer_overrides, value, 1, max_count);
+            std::uint32_t* const count = count_named(key, heads);
+            if (count == nullptr) return s.fail(layer_overrides, "sets " + excerpt(key) + ", which is not supported");
+            *count = s.number(layer_overrides, value, 1, max_count);
         }
     }
 }
@@ -81,12 +95,12 @@ inline Attention head_attention(const LayerSite& at, std::uint32_t query_heads, 
     heads.dim = s.count_or(keys.dim, input / query_heads);
     heads.kv = kv_heads_of(at, query_heads);
     if (at.type == LayerType::full && keys.rule == HeadKeys::Kv::wide_in_full) widen_full_layer(s, heads, layer);
-    std::uint32_t value_dim = s.amount(keys.value_dim);
+    heads.value_dim = s.amount(keys.value_dim);
     if (at.type == LayerType::sliding) {
         heads.query = s.count_or(keys.query_in_windows, heads.query);
         heads.kv = s.count_or(keys.kv_in_windows, heads.kv);
         heads.dim = s.count_or(keys.dim_in_windows, heads.dim);
-        value_dim = s.count_or(keys.value_dim_in_windows, value_dim);
+        heads.value_dim = s.count_or(keys.value_dim_in_windows, heads.value_dim);
         if (s.flag(keys.sinks_in_windows)) layer.add(Trait::sinks);
     }
     apply_layer_overrides(at, heads);
@@ -100,7 +114,24 @@ inline Attention head_attention(const LayerSite& at, std::uint32_t query_heads, 
                             " query heads");
     }
     return gqa(QueryHeads{heads.query}, KvHeads{heads.kv}, HeadDim{heads.dim},
-               ValueDim{value_dim != 0 ? value_dim : heads.dim});
+               ValueDim{heads.value_dim != 0 ? heads.value_dim : heads.dim});
+}
+
+inline Attention latent_attention(const LayerSite& at, std::uint32_t query_heads) {
+    Settings& s = at.s;
+    const bool own_keys = at.type == LayerType::sliding && at.family.latent_in_windows.rank.name != nullptr;
+    const LatentKeys& keys = own_keys ? at.family.latent_in_windows : at.family.latent;
+    HeadCounts heads;
+    heads.query = own_keys ? s.count(at.family.heads.query_in_windows, max_count) : query_heads;
+    heads.rank = s.count(keys.rank);
+    heads.rope_dim = s.amount(keys.rope_dim);
+    heads.plain_dim = s.amount(keys.plain_dim);
+    heads.value_dim = s.count_or(keys.value_dim, at.model.hidden / heads.query);
+    heads.query_rank = s.amount(keys.query_rank);
+    apply_layer_overrides(at, heads);
+    if (keys.some_without_rope && !uses_rope(s, at.index)) heads.plain_dim += std::exchange(heads.rope_dim, 0U);
+    return mla(QueryHeads{heads.query}, Rank{heads.rank}, RopeDim{heads.rope_dim}, HeadDim{heads.plain_dim},
+               ValueDim{heads.value_dim}, QueryRank{heads.query_rank});
 }
 
 inline Attention attention_of(const LayerSite& at, Layer& layer) {
@@ -113,10 +144,7 @@ inline Attention attention_of(const LayerSite& at, Layer& layer) {
     switch (at.family.mixer) {
         case Mixer::latent:
             if (!s.flag(latent.enabled)) break;
-            return mla(QueryHeads{heads}, Rank{s.count(latent.rank)}, RopeDim{s.amount(latent.rope_dim)},
-                       HeadDim{s.amount(latent.plain_dim)},
-                       ValueDim{s.count_or(latent.value_dim, at.model.hidden / heads)},
-                       QueryRank{s.amount(latent.query_rank)});
+            return latent_attention(at, heads);
         case Mixer::tied_kv:
             return tied_kv(QueryHeads{heads}, HeadDim{s.count(keys.dim)}, QueryRank{s.count(latent.query_rank)},
                            Groups{s.count({"o_groups", 8})}, Rank{s.count({"o_lora_rank", 1024})});
@@ -193,6 +221,7 @@ inline void add_attention(const LayerSite& at, Layer& layer) {
     if (at.type == LayerType::cross) layer.add(Trait::cross_attention | Trait::qk_norm);
     if (at.shares_cache) layer.add(Trait::shared_cache);
     if (has_indexer(at)) layer.add(indexer_of(at, layer.attention));
+    if (at.shares_cache && layer.indexer) layer.add(Trait::own_index);
 }
 
 }  // namespace detail

@@ -36,8 +36,28 @@ constexpr Family olmo_hybrid() {
     return f;
 }
 
+// Molmo is built on Qwen3 or OLMo, whose norms on queries and keys it keeps.
+inline void adapt_molmo(Family& f, ConfigValues& config) {
+    f.add(config.says({"qk_norm_type"}, "olmo") ? Trait::full_qk_norm : Trait::qk_norm);
+}
+
+constexpr Family molmo2() {
+    Family f = decoder("molmo2", Vocab{151936}, Hidden{4096}, Width{12288}, Depth{36}, QueryHeads{32}, KvHeads{8},
+                       HeadDim{128}, Tokens{36864}, input_bias);
+    f.never_tied = true;
+    f.adapt = adapt_molmo;
+    f.extras.input_only_tokens = {"additional_vocab_size", 128};
+    return f;
+}
+
+constexpr Family molmo3() {
+    Family f = like(molmo2(), "molmo3", Vocab{152064}, Hidden{2560}, Width{9728}, Tokens{16384});
+    f.extras.input_only_tokens = {};
+    return f;
+}
+
 inline constexpr Family families[] = {
-    olmo("olmo", Trait::weightless_norms), olmo2(), olmo3(), olmoe(), flex_olmo(), olmo_hybrid()};
+    olmo("olmo", Trait::weightless_norms), olmo2(), olmo3(), olmoe(), flex_olmo(), olmo_hybrid(), molmo2(), molmo3()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::allenai

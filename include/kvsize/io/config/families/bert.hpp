@@ -1,4 +1,4 @@
-// Encoders: Google's BERT, Meta's RoBERTa, and ModernBERT. They have weights, and no cache.
+// Encoders: Google's BERT, Meta's RoBERTa, and ModernBERT. They have weights and, but for one decoder, no cache.
 #pragma once
 
 #include "kvsize/io/config/maker.hpp"
@@ -23,16 +23,17 @@ inline Bytes prediction_head(const EndSite& e) {
     return e.square() + e.vectors(2) + Bytes{e.model.has(tied) ? 0 : e.model.vocab};
 }
 
-inline Bytes bert_ends(const EndSite& e) {
-    const Bytes token_types = e.vectors(e.config.count({"type_vocab_size", 2}));
+inline Bytes task_layers(const EndSite& e) {
     switch (e.task) {
-        case Task::generation: return token_types + prediction_head(e);
-        case Task::pretraining: return token_types + prediction_head(e) + e.square() + linear(e.model.hidden, 2);
+        case Task::generation: return prediction_head(e);
+        case Task::pretraining: return prediction_head(e) + e.square() + linear(e.model.hidden, 2);
         case Task::embedding:
-        case Task::sequence_labels: return token_types + e.square();  // the pooler
-        default: return token_types;
+        case Task::sequence_labels: return e.square();  // the pooler
+        default: return {};
     }
 }
+
+inline Bytes bert_ends(const EndSite& e) { return e.vectors(e.config.count({"type_vocab_size", 2})) + task_layers(e); }
 
 constexpr Family bert() {
     Family f = decoder("bert", Vocab{30522}, Hidden{768}, Width{3072}, Depth{12}, QueryHeads{12}, Tokens{512},
@@ -57,8 +58,56 @@ constexpr Family modernbert() {
     return encoder_only(f, modernbert_ends);
 }
 
-inline constexpr Family families[] = {bert(), like(bert(), "roberta", Vocab{50265}), like(bert(), "xlm-roberta"),
-                                      like(bert(), "camembert"), modernbert()};
+// Its window is half of local_attention, which the encoder spreads over both sides of a token.
+inline void adapt_decoder(Family& f, ConfigValues& config) {
+    f.window.size = fixed(config.amount({"local_attention", 128}) / 2);
+    f.extras.biased_scores = config.flag({"classifier_bias"});
+}
+
+constexpr Family modernbert_decoder() {
+    Family f = like(modernbert(), "modernbert-decoder");
+    f.traits = without(f.traits, Trait::fused_qkv);
+    f.layers = {};
+    f.adapt = adapt_decoder;
+    return with_windows(f, Tokens{}, {"global_attn_every_n_layers", 3}, Pattern::first_of_period);
+}
+
+// It has no token types, and no pooler outside its classifier.
+inline Bytes distilbert_ends(const EndSite& e) {
+    if (e.task == Task::generation) return e.square() + e.vectors(2);
+    return e.task == Task::sequence_labels ? e.square() : Bytes{};
+}
+
+constexpr Family distilbert() {
+    Family f = encoder_only(like(bert(), "distilbert"), distilbert_ends);
+    f.hidden = {"dim", 768, "hidden_size"};
+    f.depth = {"n_layers", 6, "num_hidden_layers"};
+    f.heads.query = {"n_heads", 12, "num_attention_heads"};
+    f.mlp.width = {"hidden_dim", 3072};
+    f.extras.unsupported = {};
+    return f;
+}
+
+// A bias for each head and relative distance takes the place of token types.
+inline Bytes mpnet_ends(const EndSite& e) {
+    return Bytes{e.config.count({"relative_attention_num_buckets", 32})} * e.model.layer(0).attention.query_heads +
+           task_layers(e);
+}
+
+constexpr Family mpnet() {
+    Family f = encoder_only(like(bert(), "mpnet", Vocab{30527}), mpnet_ends);
+    f.extras.unsupported = {};
+    return f;
+}
+
+inline constexpr Family families[] = {bert(),
+                                      like(bert(), "roberta", Vocab{50265}),
+                                      like(bert(), "xlm-roberta"),
+                                      like(bert(), "camembert"),
+                                      modernbert(),
+                                      modernbert_decoder(),
+                                      distilbert(),
+                                      mpnet()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::bert

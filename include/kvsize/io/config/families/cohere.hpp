@@ -51,7 +51,13 @@ inline Bytes command_projector(const TowerSite& t) {
     return gated_projector(t, t.wrapper.count({"alignment_intermediate_size", 36864}));
 }
 
-inline constexpr Family families[] = {cohere(), cohere2(), cohere2_moe()};
+constexpr Family compass() {
+    Family f = with_windows(command("cohere_compass"), Tokens{4096}, {}, Pattern::all_full);
+    f.heads.dim = {};
+    return f;
+}
+
+inline constexpr Family families[] = {cohere(), cohere2(), cohere2_moe(), compass()};
 inline constexpr Wrapper wrappers[] = {
     wrapper("aya_vision", "cohere2", google::siglip(), aya_projector).with(Tying::usual).with_any_parts(),
     wrapper("cohere2_vision", "cohere2", google::siglip(), command_projector).with(Tying::usual).with_any_parts(),

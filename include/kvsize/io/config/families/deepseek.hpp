@@ -65,6 +65,16 @@ constexpr Family v32() {
     return f;
 }
 
+// From GLM-5 on, some layers reuse the tokens that an earlier one's indexer chose.
+constexpr Family with_shared_indexers(Family f) {
+    f.indexer.in = IndexerKeys::In::some_layers;
+    f.indexer.types = {"indexer_types", 0, "index_topk_pattern"};
+    f.indexer.offset = {"index_skip_topk_offset", 2};
+    f.indexer.period = {"index_topk_freq", 1};
+    f.indexer.heads.fallback = 32;
+    return f;
+}
+
 constexpr Family v4() {
     Family f = decoder("deepseek_v4", Vocab{129280}, Hidden{4096}, Depth{43}, QueryHeads{64}, HeadDim{512},
                        Tokens{1048576}, Trait::sinks | Trait::balance_buffer | Trait::unconverted_drafts, mlp_bias);
@@ -138,7 +148,13 @@ constexpr Family v1() {
     return f;
 }
 
-inline constexpr Family families[] = {v2(), v3(), v32(), v4(), v41(), v1()};
+constexpr Family ocr2() {
+    Family f = with_dense_layers(like(v2(), "deepseek_ocr2"), {});
+    f.mixer = Mixer::heads;
+    return f;
+}
+
+inline constexpr Family families[] = {v2(), v3(), v32(), v4(), v41(), v1(), ocr2()};
 inline constexpr Wrapper wrappers[] = {
     wrapper("deepseek_vl", "llama").with_any_parts(),
     wrapper("deepseek_vl_hybrid", "llama").with_any_parts(),

@@ -19,7 +19,17 @@ constexpr Family gpt_neox() {
                            Tokens{2048}, all_biases | Trait::fused_qkv, attention_bias));
 }
 
-inline constexpr Family families[] = {gptj(), gpt_neox()};
+// Its local layers mask distant tokens, but keep them.
+constexpr Family gpt_neo() {
+    Family f = classic(decoder("gpt_neo", Vocab{50257}, Hidden{2048}, Tokens{2048},
+                               tied | Trait::output_bias | Trait::mlp_bias | Trait::norm_bias));
+    f.depth = {"num_layers", 24, "num_hidden_layers"};
+    f.heads.query = {"num_heads", 16, "num_attention_heads"};
+    f.extras.learned_positions = true;
+    return f;
+}
+
+inline constexpr Family families[] = {gptj(), gpt_neox(), gpt_neo()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::eleutherai

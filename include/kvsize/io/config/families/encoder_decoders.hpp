@@ -1,4 +1,4 @@
-// Models that attend to an encoded source: OpenAI's Whisper, Google's T5 and Pegasus, and Meta's BART and M2M-100.
+// Models that attend to an encoded source: Whisper, T5, BART and their relatives.
 #pragma once
 
 #include "kvsize/io/config/maker.hpp"
@@ -108,7 +108,59 @@ constexpr Family m2m_100() {
     return f;
 }
 
-inline constexpr Family families[] = {whisper(), bart(), mbart(), t5(), pegasus(), m2m_100()};
+inline constexpr Key shared_tables = yes_no("share_encoder_decoder_embeddings", true);
+
+inline Bytes marian_encoder(const EndSite& e) {
+    if (e.config.flag(shared_tables)) return bart_encoder(e);
+    return e.vectors(std::uint64_t{e.model.positions} + e.config.count({"vocab_size", 58101}));
+}
+
+inline void adapt_to_two_vocabularies(Family& f, ConfigValues& config) {
+    if (!config.flag(shared_tables)) rename(f.vocab, "decoder_vocab_size", "vocab_size");
+}
+
+// Its sinusoids are saved as if they were learned.
+constexpr Family marian() {
+    Family f = like(pegasus(), "marian", Vocab{58101}, Trait::no_final_norm);
+    f.adapt = adapt_to_two_vocabularies;
+    f.source.encoder = marian_encoder;
+    return f;
+}
+
+constexpr Family blenderbot() {
+    Family f = translator(
+        decoder("blenderbot", Vocab{8008}, Hidden{2560}, Width{10240}, Depth{24}, QueryHeads{32}, Tokens{128}),
+        bart_encoder);
+    f.source.depth.fallback = 2;
+    return f;
+}
+
+constexpr Family small_blenderbot() {
+    return translator(decoder("blenderbot-small", Vocab{50265}, Hidden{512}, Width{2048}, Depth{8}, QueryHeads{16},
+                              Tokens{512}, Trait::embedding_norm | Trait::no_final_norm),
+                      bart_encoder);
+}
+
+constexpr Family plbart() {
+    Family f = translator(like(bart(), "plbart", Vocab{50005}, Hidden{768}, Width{3072}, Depth{6}, QueryHeads{12}),
+                          bart_encoder);
+    f.extras.usual_labels = 2;
+    return f;
+}
+
+constexpr Family mt5() {
+    Family f = like(t5(), "mt5", Vocab{250112}, Width{1024}, Depth{8}, QueryHeads{6});
+    f.source.depth.fallback = 8;
+    f.source.heads = f.heads.query;
+    f.source.mlp_width = f.mlp.width;
+    f.mlp.kind = Dense::Kind::gated;
+    f.mlp.activation = {};
+    return f;
+}
+
+inline constexpr Family families[] = {whisper(),          bart(),    mbart(),  t5(),
+                                      pegasus(),          m2m_100(), marian(), blenderbot(),
+                                      small_blenderbot(), plbart(),  mt5()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::encoder_decoders

@@ -166,6 +166,8 @@ inline constexpr Wrapper wrappers[] = {
     gemma4_wrapper(),
     unified_wrapper(),
     wrapper("paligemma", "gemma", siglip(), paligemma_projector).with(Tying::usual).with_any_parts(),
+    wrapper("gemma4_assistant", "gemma4").with(Tying::usual),
+    wrapper("gemma4_unified_assistant", "gemma4_unified").with(Tying::usual),
 };
 inline constexpr Maker maker{families, wrappers};
 

@@ -52,8 +52,15 @@ constexpr Family granite_swa() {
 
 constexpr Family granitemoe_swa() { return with_sinks_and_windows(like(granitemoeshared(Width{}), "granitemoe_swa")); }
 
-inline constexpr Family families[] = {like(meta::llama(), "granite"), granitemoe(),  granitemoehybrid(), bamba(),
-                                      granitemoeshared(Width{}),      granite_swa(), granitemoe_swa()};
+inline constexpr Family families[] = {like(meta::llama(), "granite"),
+                                      granitemoe(),
+                                      granitemoehybrid(),
+                                      bamba(),
+                                      granitemoeshared(Width{}),
+                                      granite_swa(),
+                                      granitemoe_swa(),
+                                      like(meta::llama(), "granite_docling", Vocab{133800}, Hidden{1024}, Width{2048},
+                                           Depth{28}, QueryHeads{16}, KvHeads{4}, Tokens{32768}, tied)};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::ibm

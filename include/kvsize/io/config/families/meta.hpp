@@ -23,7 +23,7 @@ constexpr Family mllama() {
     f.layers.pattern = Pattern::listed_cross;
     f.layers.listed = {"cross_attention_layers"};
     f.layers.usually_listed = mllama_cross_layers;
-    f.extras.input_only_tokens = 8;
+    f.extras.input_only_tokens = fixed(8);
     return f;
 }
 
@@ -107,7 +107,20 @@ constexpr Family xglm() {
     return f;
 }
 
-inline constexpr Family families[] = {llama(), mllama(), llama4(), opt(), cwm(), xglm()};
+// Its layer norms on queries and keys have biases, where the others do not.
+inline Bytes qk_biases(const PartSite& p) {
+    return Bytes{p.layer.attention.query_width() + p.layer.attention.key_row()};
+}
+
+constexpr Family chameleon() {
+    Family f = like(llama(), "chameleon", Vocab{65536}, KvHeads{32}, Tokens{4096},
+                    Trait::full_qk_norm | Trait::unmodelled_tower);
+    f.heads.dim = {};
+    f.layers.extras = qk_biases;
+    return f;
+}
+
+inline constexpr Family families[] = {llama(), mllama(), llama4(), opt(), cwm(), xglm(), chameleon()};
 inline constexpr Wrapper wrappers[] = {
     wrapper("mllama", "mllama", mllama_encoder(), mllama_projector).with(Tying::by_text),
     wrapper("llama4", "llama4", llama4_encoder(), llama4_projector).with(Tying::by_text),

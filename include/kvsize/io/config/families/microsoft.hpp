@@ -31,7 +31,18 @@ constexpr Family bitnet() {
     return f;
 }
 
-inline constexpr Family families[] = {phi(), phi3(), phimoe(), bitnet()};
+constexpr Family biogpt() {
+    Family f = classic(decoder("biogpt", Vocab{42384}, Hidden{1024}, Width{4096}, Depth{24}, QueryHeads{16},
+                               Tokens{1024}, tied | all_biases));
+    f.extras.learned_positions = true;
+    f.extras.unused_positions = 2;
+    return f;
+}
+
+inline constexpr Family families[] = {
+    phi(),    phi3(),
+    phimoe(), bitnet(),
+    biogpt(), like(phi3(), "phi4_multimodal", Vocab{200064}, KvHeads{8}, Tokens{131072}, Trait::unmodelled_tower)};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::microsoft

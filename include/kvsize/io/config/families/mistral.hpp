@@ -59,9 +59,39 @@ inline Bytes merging_projector(const TowerSite& t) {
     return llava::feature_projector(t, false) + t.vectors(1 + t.width * side * side);
 }
 
-inline constexpr Family families[] = {mistral(), like(mistral(), "ministral"), ministral3(), mixtral(), mistral4()};
+// Each head of the attention and of the indexer scales its scores, and the indexer has a layer norm on its input.
+inline Bytes score_scales(const PartSite& p) {
+    const Layer& layer = p.layer;
+    return Bytes{2} * (layer.attention.query_heads + layer.indexer.heads) + p.vectors(layer.indexer ? 2 : 0);
+}
+
+inline Bytes rope_factors(const EndSite& e) { return Bytes{e.config.amount(deepseek::v32().latent.rope_dim) / 2}; }
+
+constexpr Family large4() {
+    Family f = like(deepseek::with_shared_indexers(deepseek::v32()), "mistral_large4", Vocab{204800}, Hidden{6144},
+                    Width{24576}, Depth{72}, QueryHeads{64}, Tokens{1048576});
+    f.traits = Trait::none;
+    f.latent.query_rank = {};
+    f.latent.plain_dim.fallback = 64;
+    f.latent.some_without_rope = true;
+    f.layers.sources = {"kv_source_layers"};
+    f.layers.extras = score_scales;
+    f.layers.drafts = {};
+    f.extras.ends = rope_factors;
+    f.experts.count.fallback = 128;
+    f.experts.active.fallback = 4;
+    f.experts.width.fallback = 6144;
+    f.experts.dense_layers.fallback = 1;
+    return f;
+}
+
+inline constexpr Family families[] = {mistral(), like(mistral(), "ministral"), ministral3(), mixtral(), mistral4(),
+                                      large4()};
 // transformers would tie mistral3 by default, but the published checkpoints that omit the key are untied.
-inline constexpr Wrapper wrappers[] = {wrapper("mistral3", "mistral", pixtral(), merging_projector).with_any_parts()};
+inline constexpr Wrapper wrappers[] = {
+    wrapper("mistral3", "mistral", pixtral(), merging_projector).with_any_parts(),
+    wrapper("mistral_large4", "mistral_large4", pixtral(), merging_projector).with_any_parts(),
+};
 inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::mistral

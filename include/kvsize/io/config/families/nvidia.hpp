@@ -45,7 +45,14 @@ constexpr Family nemotron_h() {
     return f;
 }
 
-inline constexpr Family families[] = {nemotron(), nemotron_nas(), nemotron_h()};
+constexpr Family cosmos3_edge() {
+    Family f = decoder("cosmos3_edge", Vocab{131072}, Hidden{2048}, Width{9216}, Depth{28}, QueryHeads{16}, KvHeads{8},
+                       HeadDim{128}, Tokens{131072}, plain_mlp, attention_bias, mlp_bias);
+    f.never_tied = true;
+    return f;
+}
+
+inline constexpr Family families[] = {nemotron(), nemotron_nas(), nemotron_h(), cosmos3_edge()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::nvidia

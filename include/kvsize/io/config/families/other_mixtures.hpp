@@ -2,25 +2,13 @@
 #pragma once
 
 #include "kvsize/io/config/families/deepseek.hpp"
+#include "kvsize/io/config/families/meta.hpp"
 #include "kvsize/io/config/families/qwen.hpp"
 #include "kvsize/io/config/maker.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace detail::makers::other_mixtures {
-
-// RedNote.
-constexpr Family dots1() {
-    Family f = decoder("dots1", Vocab{152064}, Hidden{4608}, Width{10944}, Depth{62}, QueryHeads{32}, KvHeads{32},
-                       Tokens{2048}, Trait::qk_norm | Trait::balance_buffer, attention_bias);
-    f = deepseek::with_shared_expert(f, Experts{}, Active{}, Width{1408});
-    f.experts.shared_count.fallback = 0;
-    f.experts.dense_layers = deepseek::first_dense_layers(0);
-    f.layers.pattern = Pattern::late_windows;
-    f.layers.threshold = {"max_window_layers", 62};
-    f.window.size.fallback = 4096;
-    return f;
-}
 
 // Poolside.
 constexpr Family laguna() {
@@ -145,8 +133,49 @@ constexpr Family flint() {
     return qwen::with_dense_exceptions(f);
 }
 
-inline constexpr Family families[] = {dots1(), laguna(), solar_open(),    kolibri1(), beam(), dbrx(),
-                                      ergo(),  mellum(), longcat_flash(), axk1(),     flint()};
+// Low-rank gates follow the norm before attention, and that before experts.
+inline Bytes norm_gates(const PartSite& p) {
+    return p.vectors(p.layer.mixture ? 4 : 2) * p.config.count({"gated_norm_rank", 16});
+}
+
+constexpr Family axk2() {
+    Family f = like(deepseek::v32(), "axk2", Vocab{163840}, Hidden{2048}, Width{5120}, Depth{48}, QueryHeads{32},
+                    Tokens{131072}, Trait::gated_query);
+    f = deepseek::with_shared_expert(f, Experts{128}, Active{8}, Width{512});
+    f.latent.rank.fallback = 128;
+    f.latent.query_rank.fallback = 384;
+    f.latent.rope_dim.fallback = 32;
+    f.latent.plain_dim.fallback = f.latent.value_dim.fallback = 64;
+    f.indexer.heads.fallback = 16;
+    f.layers.extras = norm_gates;
+    f.layers.drafts = {};
+    f.experts.dense_layers.fallback = 1;
+    f.experts.stride = {"moe_layer_freq"};
+    return f;
+}
+
+// Rhymes AI.
+constexpr Family aria() {
+    Family f = with_experts(like(meta::llama(), "aria", Width{4096}), {"moe_num_experts", 8}, Active{2});
+    f.other_name = "aria_moe_lm";
+    rename(f.experts.active, "moe_topk");
+    f.experts.shared_count = {"moe_num_shared_experts", 2};
+    return f;
+}
+
+constexpr Family lara_mini() {
+    Family f = decoder("lara_mini", Vocab{151936}, Hidden{1024}, Depth{34}, QueryHeads{16}, KvHeads{4}, HeadDim{128},
+                       Tokens{131072}, tied | Trait::qk_norm, attention_bias);
+    f = with_experts(with_windows(qwen::with_gated_delta(f), Tokens{512}, {}, Pattern::stated), {"num_experts", 128},
+                     Active{4}, Width{512});
+    f.state.groups.fallback = 8;
+    f.state.heads.fallback = 16;
+    f.experts.shared_width = {"shared_expert_intermediate_size", 512};
+    return f;
+}
+
+inline constexpr Family families[] = {laguna(),        solar_open(), kolibri1(), beam(), dbrx(), ergo(),     mellum(),
+                                      longcat_flash(), axk1(),       flint(),    axk2(), aria(), lara_mini()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::other_mixtures

@@ -1,6 +1,8 @@
 // Makers of one family each, without experts.
 #pragma once
 
+#include <cmath>
+
 #include "kvsize/io/config/families/eleutherai.hpp"
 #include "kvsize/io/config/families/meta.hpp"
 #include "kvsize/io/config/families/mistral.hpp"
@@ -46,13 +48,6 @@ constexpr Family persimmon() {
     return classic(decoder("persimmon", Vocab{262144}, Hidden{4096}, Width{16384}, Depth{36}, QueryHeads{64},
                            Tokens{16384}, all_biases | Trait::fused_qkv | Trait::qk_norm,
                            Switch{"qk_layernorm", Trait::qk_norm}));
-}
-
-// Baichuan and XVERSE bring their own code, so the file must say everything.
-constexpr Family with_every_head(const char* name, Trait traits) {
-    Family f = classic(decoder(name, traits));
-    f.mlp.kind = Dense::Kind::gated;
-    return f;
 }
 
 // ByteDance.
@@ -102,20 +97,44 @@ constexpr Family hyperclovax() {
     return like(meta::llama(), "hyperclovax", Trait::sandwich_norms, Switch{"use_post_norm", Trait::sandwich_norms});
 }
 
-inline constexpr Family families[] = {apertus(),
-                                      codegen(),
-                                      mpt(),
-                                      stablelm(),
-                                      persimmon(),
-                                      with_every_head("baichuan", Trait::fused_qkv),
-                                      with_every_head("xverse", Trait::none),
-                                      seed_oss(),
-                                      diffllama(),
-                                      jais2(),
-                                      iquestcoder(),
-                                      helium(),
-                                      nanochat(),
-                                      hyperclovax()};
+constexpr Family apertus1p5() {
+    Family f = like(apertus(), "apertus1p5", Vocab{266752});
+    f.extras.output_vocab = {"output_vocab_size"};
+    return f;
+}
+
+// Salesforce.
+constexpr Family ctrl() {
+    Family f = openai::with_gpt2_names(decoder("ctrl", Vocab{246534}, Hidden{1280}, Depth{48}, QueryHeads{16},
+                                               Tokens{256}, tied | all_biases | Trait::head_bias));
+    f.mlp.width = {"dff", 8192};
+    return f;
+}
+
+// BAAI.
+constexpr Family emu3() { return like(meta::llama(), "emu3", Vocab{184622}, Width{14336}, KvHeads{8}, Tokens{9216}); }
+
+// Attention learns its mask from the values, and each residual has a scale. Its experts are single neurons, which
+// are looked up by two keys.
+inline Bytes doge_parts(const PartSite& p) {
+    const Attention& a = p.layer.attention;
+    const Bytes mask = linear(a.value_row(), a.kv_heads, p.config.flag({attention_bias.key})) + Bytes{a.kv_heads};
+    const std::uint64_t experts = p.config.flag({"is_moe"}) ? p.config.count({"num_experts", 16384}) : 0;
+    const auto keys = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(experts)));
+    return mask + p.vectors(2 + 2 * keys + 2 * experts);
+}
+
+// SmallDoge.
+constexpr Family doge() {
+    Family f = like(meta::llama(), "doge", Vocab{32768}, Hidden{1024}, Width{2048}, QueryHeads{8}, Trait::qk_norm);
+    f.layers.extras = doge_parts;
+    return f;
+}
+
+inline constexpr Family families[] = {apertus(),     codegen(),    mpt(),   stablelm(),    persimmon(),
+
+                                      seed_oss(),    diffllama(),  jais2(), iquestcoder(), helium(),    nanochat(),
+                                      hyperclovax(), apertus1p5(), ctrl(),  emu3(),        doge()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::others

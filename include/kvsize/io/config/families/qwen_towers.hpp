@@ -1,4 +1,4 @@
-// The vision and audio encoders of Alibaba's Qwen and Ovis.
+// The vision and audio encoders of Alibaba's Qwen, and others' wrappers of its language models.
 #pragma once
 
 #include "kvsize/io/config/maker.hpp"
@@ -113,6 +113,7 @@ inline constexpr Wrapper wrappers[] = {
     wrapper("qwen2_5_omni_thinker", "qwen2_5_omni", qwen2_5_encoder(), merger).with_audio(qwen2_5_audio),
     wrapper("qwen3_omni_moe_thinker", "qwen3_omni_moe", qwen3_encoder(), deep_mergers).with_audio(qwen3_audio),
     wrapper("ovis2", "qwen2").with_any_parts(),
+    wrapper("moss_transcribe_diarize", "qwen3").with(Tying::usual).with_any_text(),
 };
 inline constexpr Maker maker{{}, wrappers};
 

@@ -61,7 +61,16 @@ constexpr Family v4() {
     return f;
 }
 
-inline constexpr Family families[] = {v1_dense(), v3(), v1_moe(), youtu(), v4()};
+constexpr Family v4_vl() {
+    Family f = like(v4(), "hy_v4_vl", Hidden{6144}, Width{18432}, Depth{78}, QueryHeads{64});
+    f.experts.width.fallback = 2048;
+    f.latent.query_rank.fallback = 2048;
+    f.indexer.heads.fallback = 32;
+    return f;
+}
+
+inline constexpr Family families[] = {v1_dense(), v3(), v1_moe(), youtu(), v4(), like(v1_dense(), "hunyuan_vl", tied),
+                                      v4_vl()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::tencent

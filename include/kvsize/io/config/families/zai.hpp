@@ -59,12 +59,7 @@ constexpr Family glm4_moe_lite() {
 constexpr Family glm_moe_dsa() {
     Family f = like(deepseek::v32(), "glm_moe_dsa", Vocab{154880}, Hidden{6144}, Width{12288}, Depth{78},
                     QueryHeads{64}, Tokens{202752});
-    f.indexer.in = IndexerKeys::In::some_layers;
-    f.indexer.types = {"indexer_types", 0, "index_topk_pattern"};
-    f.indexer.offset = {"index_skip_topk_offset", 2};
-    f.indexer.period = {"index_topk_freq", 1};
-    f.indexer.heads.fallback = 32;
-    return with_wide_latent_heads(f, QueryRank{2048});
+    return with_wide_latent_heads(deepseek::with_shared_indexers(f), QueryRank{2048});
 }
 
 constexpr Family glm4v() {
