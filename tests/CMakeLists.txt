@@ -22,7 +22,8 @@ add_core_tests(unit_tests)
 kvsize_compile_together(unit_tests library
   unit/allocation.cpp unit/answers.cpp unit/hardware.cpp unit/mistakes.cpp unit/sglang.cpp unit/storage.cpp unit/units.cpp)
 kvsize_compile_together(unit_tests readers
-  unit/config.cpp unit/families.cpp unit/gguf.cpp unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp)
+  unit/config.cpp unit/families.cpp unit/folders.cpp unit/gguf.cpp unit/module_patterns.cpp
+  unit/quantization.cpp unit/regex.cpp unit/safetensors.cpp)
 target_link_libraries(unit_tests PRIVATE doctest_main kvsize_calculator_library)
 add_test(NAME unit COMMAND unit_tests)
 

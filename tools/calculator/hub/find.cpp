@@ -24,8 +24,9 @@ Shelf local_shelf(const Wanted& wanted, const std::filesystem::path& folder) {
 // `prefix` is that of the repository's files, where they share a folder with others.
 Source open_gguf(const Wanted& wanted, const Shelf& shelf, const std::string& file, const std::string& prefix = {}) {
     Source source{wanted.as_llama_cpp_downloads() ? wanted.argument.substr(5) : wanted.argument, shelf.load(file)};
-    if (!ends_with(file, ".json"))
+    if (!ends_with(file, ".json")) {
         source.file.weight_notes.push_back(fmt::format("The weights are those of {}.", file));
+    }
     if (!wanted.as_llama_cpp_downloads() || !wanted.inputs.finds_projector) return source;
     std::vector<Files::Entry> entries = checked_value(shelf.files->list());
     const auto is_foreign = [&](const Files::Entry& entry) { return !starts_with(entry.name, prefix); };

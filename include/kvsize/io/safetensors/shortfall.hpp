@@ -39,6 +39,20 @@ private:
     }
 };
 
+// The words before "layer N" for what that layer lacks, or null. A part is only called absent where no tensor of an
+// unknown name could be it, nor the `unplaced` weights that are in no known layer.
+inline const char* absent_part(const PartCounts& held, const PartCounts& needed, std::uint64_t unplaced,
+                               const ModelView& model, std::uint32_t layer) {
+    const auto lacks = [&](std::uint64_t PartCounts::*part) {
+        return held.*part == 0 && saturating_add(held.other, unplaced) < needed.*part / 2;
+    };
+    if (lacks(&PartCounts::all)) return "";
+    if (model.has(Trait::cache_only)) return nullptr;
+    if (lacks(&PartCounts::mixer)) return model.layer(layer).attention ? "the attention of " : "the mixer of ";
+    if (lacks(&PartCounts::feed_forward)) return "the MLP of ";
+    return is_well_short(saturating_add(held.all, unplaced), needed.all) ? "part of " : nullptr;
+}
+
 // Packed integers hide how many weights they hold, so quantized layers are compared in bytes. A config can misdescribe
 // its packing, so a layer must also be lighter than another that is declared alike.
 inline std::optional<std::uint32_t> first_light_layer(const CheckpointTotals& totals, const Weights& declared) {
@@ -78,21 +92,12 @@ inline std::string shortfall(const CheckpointTotals& totals, const ModelFile& fi
         if (tensor.section == Section::text) needed[row(tensor.layer)].add(tensor.role, tensor.elements());
     });
 
-    // A part is only called absent where no tensor of an unknown name, or in no known layer, could be it.
     const PartCounts& ends = held[depth];
     const std::uint64_t unplaced = ends.all - ends.embedding - ends.head;
     for (std::uint32_t i = 0; i < depth; ++i) {
-        const auto lacks = [&](std::uint64_t PartCounts::*part) {
-            return held[i].*part == 0 && saturating_add(held[i].other, unplaced) < needed[i].*part / 2;
-        };
-        std::string layer = "layer " + std::to_string(i);
-        if (lacks(&PartCounts::all)) return layer;
-        if (model.has(Trait::cache_only)) continue;
-        if (lacks(&PartCounts::mixer)) {
-            return (model.layer(i).attention ? "the attention of " : "the mixer of ") + layer;
+        if (const char* part = absent_part(held[i], needed[i], unplaced, model, i)) {
+            return part + ("layer " + std::to_string(i));
         }
-        if (lacks(&PartCounts::feed_forward)) return "the MLP of " + layer;
-        if (is_well_short(saturating_add(held[i].all, unplaced), needed[i].all)) return "part of " + layer;
     }
     if (model.has(Trait::cache_only)) return {};
     const auto light = file.quantized && file.weights ? first_light_layer(totals, *file.weights) : std::nullopt;

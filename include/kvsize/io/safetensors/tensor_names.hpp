@@ -62,6 +62,15 @@ inline Role role_of_module(std::string_view leaf) {
     return found != roles.end() ? found->second : Role::vector;
 }
 
+// What one component of a name, and the one before it, say of a tensor's section and layer.
+inline void note_place(std::string_view parent, std::string_view component, Tensor& tensor) {
+    if (component == "encoder") tensor.section = Section::encoder;
+    if (starts_with(component, "mtp")) tensor.section = Section::unused;
+    if (is_one_of(parent, "layers", "h", "blocks", "layer", "block") || starts_with(parent, "mtp")) {
+        tensor.layer = field(lesser<std::uint64_t>(whole_number(component).value_or(no_layer), no_layer));
+    }
+}
+
 // The section, layer and role of a tensor such as model.layers.3.self_attn.k_proj.weight. The role is as fine as
 // placing it needs: all routed experts are alike, and shared ones are like an MLP. Draft layers that are kept apart,
 // under "mtp", are unused tensors with a layer, which counts from 0.
@@ -76,15 +85,10 @@ inline Tensor identify_checkpoint_tensor(std::string_view name) {
         const std::string_view parent = std::exchange(component, take_word(name, '.'));
         if (tensor.layer == no_layer) {
             if (is_tower(component)) return {Role::vector, Section::tower};
-            if (component == "encoder") tensor.section = Section::encoder;
-            if (starts_with(component, "mtp")) tensor.section = Section::unused;
-            if (is_one_of(parent, "layers", "h", "blocks", "layer", "block") || starts_with(parent, "mtp")) {
-                tensor.layer = field(lesser<std::uint64_t>(whole_number(component).value_or(no_layer), no_layer));
-            }
+            note_place(parent, component, tensor);
         }
-        // Most components are these, and are not worth looking up.
-        if (is_one_of(component, "model", "layers", "mlp") || (!component.empty() && is_decimal_digit(component[0])))
-            continue;
+        // Most components are these, or a layer's number, and looking them up would take most of the time.
+        if (is_one_of(component, "model", "layers", "mlp") || parent == "layers") continue;
         if (tensor.role == Role::vector) tensor.role = role_of_module(component);
         // Step and Granite stack their experts directly in the mixture's block.
         const bool is_stack = has(roles::mlp, tensor.role) && is_one_of(parent, "moe", "block_sparse_moe");
