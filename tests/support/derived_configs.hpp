@@ -144,6 +144,8 @@ inline std::vector<ConfigRow> heads() {
          {{"total", eagle3 + 4 * square + 4 * hidden}}},
         {llama(R"({"architectures": ["LlamaForCausalLMEagle"], "num_hidden_layers": 1})"),
          {{"total", layer - hidden + 2 * square}}},
+        {llama(R"({"architectures": ["LlamaForCausalLM"], "num_hidden_layers": 1})"),
+         {{"total", layer - hidden + 2 * square}}},
         {llama(
              R"({"architectures": ["DFlashDraftModel"], "num_hidden_layers": 2, "dflash_config": {"target_layer_ids": [1, 2, 3, 4, 5]}})"),
          {{"total", 2 * layer + 5 * square + 2 * hidden}, {"generic", 2 * layer_cache}}},

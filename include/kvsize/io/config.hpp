@@ -97,6 +97,11 @@ private:
 
     std::optional<LoadError> read_by(Family family) {
         Model& model = file_.model;
+        if (task_ == Task::generation && is_unnamed_eagle(root_, class_name(top_))) {
+            task_ = Task::eagle;
+            file_.notes.emplace_back(
+                "It has one layer, and so is read as an EAGLE head, which borrows its target's tables.");
+        }
         Settings text(*levels_.text, log_, family.name, levels_.text_scope);
         if (family.adapt != nullptr) family.adapt(family, text);
         fit_layers_to(task_, family);

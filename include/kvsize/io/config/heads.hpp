@@ -63,6 +63,12 @@ inline Task task_of(Settings& s, std::string_view model_type, bool in_wrapper) {
     return bare ? Task::embedding : Task::generation;
 }
 
+// The first EAGLE heads have their target's class and width. No whole model of that width has only one layer.
+inline bool is_unnamed_eagle(const Json& config, std::string_view name) {
+    return ends_with(name, "ForCausalLM") && member(config, "num_hidden_layers") == 1 &&
+           whole_number_of(member(config, "hidden_size")).value_or(0) >= 2048;
+}
+
 // What a task changes in the layers.
 inline void fit_layers_to(Task task, Family& family) {
     if (task == Task::eagle3) family.layers.first_traits = Trait::wide_input;
