@@ -66,7 +66,19 @@ WINDOWED_MTP: Json = config(
     moe_intermediate_size=512, norm_topk_prob=True, n_group=1, topk_group=1, topk_method="noaux_tc",
     scoring_func="sigmoid", hidden_act="silu", layernorm_epsilon=1e-5, attention_bias=False,
     rope_parameters={"rope_type": "default", "rope_theta": 1e6})
-ALL_CONFIGS = {**MODELS, "windowed-mtp": WINDOWED_MTP, "windowed-mtps": {**WINDOWED_MTP, "num_nextn_predict_layers": 3},
+# Families for which SGLang has no rule of its own.
+ORDINARY: dict[str, Json] = {
+    "dots1": config("dots1", "Dots1ForCausalLM", n_routed_experts=8, num_experts_per_tok=2, n_shared_experts=1),
+    "gpt-neox": config("gpt_neox", "GPTNeoXForCausalLM", num_key_value_heads=16),
+    "jais2": config("jais2", "Jais2ForCausalLM"),
+    "minicpm3": config("minicpm3", "MiniCPM3ForCausalLM", num_key_value_heads=16, q_lora_rank=768, kv_lora_rank=256,
+                       qk_nope_head_dim=64, qk_rope_head_dim=32, v_head_dim=128, scale_emb=12, scale_depth=1.4,
+                       dim_model_base=256),
+    "smollm3": config("smollm3", "SmolLM3ForCausalLM"),
+    "solar-open": config("solar_open", "SolarOpenForCausalLM", n_routed_experts=8, num_experts_per_tok=2),
+}
+ALL_CONFIGS = {**MODELS, **ORDINARY,
+               "windowed-mtp": WINDOWED_MTP, "windowed-mtps": {**WINDOWED_MTP, "num_nextn_predict_layers": 3},
                **{name: DRAFTS[name] for name in ("draft-model", "eagle3")}}
 
 WITH_MTP = ("experts-mtp", "latent", "sparse-latent", "few-indexers", "compressed", "delta", "delta-tower")
@@ -174,6 +186,8 @@ def fixed_lines() -> Iterator[Line]:
     for model in "latent", "experts-mtp", "delta":
         yield Line("h100", model, ["--tp-size", "4", "--moe-a2a-backend", "deepep"])
     yield Line("h100", "tower", ["--mm-feature-transport", "cpu", "--max-running-requests", "500"])
+    for model in ORDINARY:
+        yield Line("h100", model, ["--tp-size", "2"])
 
 
 def all_lines() -> list[Line]:
