@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 #include <regex>
+#include <set>
 #include <string>
 
 namespace simulated {
@@ -84,6 +85,17 @@ inline bool takes_over(ggml_backend_dev_t /*device*/, const ggml_tensor* op) {
     }
 }
 
+inline bool has_kernel(ggml_backend_dev_t /*device*/, const ggml_tensor* op) {
+    if (op->op != GGML_OP_FLASH_ATTN_EXT) return true;
+    const int64_t key = op->src[1]->ne[0];
+    const int64_t value = op->src[2]->ne[0];
+    const int64_t group = op->src[0]->ne[2] / op->src[1]->ne[2];
+    if (key == value && std::set<int64_t>{40, 64, 72, 80, 96, 112, 128, 256}.count(key) != 0) return true;
+    if (key == 192) return value == 128 && group % 8 == 0;
+    if (key == 320) return value == 256 && group % 32 == 0;
+    return (key == 512 || key == 576) && value == 512 && group >= 2;
+}
+
 inline ggml_backend_device_i device_interface() {
     ggml_backend_device_i device{};
     device.get_name = device.get_description = [](ggml_backend_dev_t self) { return gpu_of(self).name.c_str(); };
@@ -99,7 +111,7 @@ inline ggml_backend_device_i device_interface() {
     };
     device.init_backend = start;
     device.get_buffer_type = [](ggml_backend_dev_t self) { return &gpu_of(self).memory; };
-    device.supports_op = [](auto...) { return true; };
+    device.supports_op = has_kernel;
     device.supports_buft = [](ggml_backend_dev_t self, ggml_backend_buffer_type_t type) {
         return type->device == self;
     };

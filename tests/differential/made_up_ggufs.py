@@ -115,12 +115,12 @@ def make_up(architecture: str, rng: random.Random) -> Json:
         keys |= {"attention.indexer.head_count": 16, "attention.indexer.key_length": 128,
                  "attention.indexer.top_k": 512}
     if architecture in (*LATENT, "minicpm3"):
-        rank = rng.choice([256, 512])
-        keys |= {"attention.kv_lora_rank": rank, "attention.q_lora_rank": 256, "rope.dimension_count": 32,
+        rank = 256 if architecture in ("mistral4", "minicpm3") else 512
+        keys |= {"attention.kv_lora_rank": rank, "attention.q_lora_rank": 256, "rope.dimension_count": 64,
                  "attention.key_length": 96}
         if architecture in LATENT:
-            keys |= {"attention.key_length": rank + 32, "attention.value_length": rank, "attention.head_count_kv": 1,
-                     "attention.key_length_mla": 96, "attention.value_length_mla": 64}
+            keys |= {"attention.key_length": rank + 64, "attention.value_length": rank, "attention.head_count_kv": 1,
+                     "attention.key_length_mla": 128, "attention.value_length_mla": 64}
     if architecture.startswith(("mamba", "lfm2", "nemotron_h", "granitehybrid", "falcon-h1", "kimi", *MAMBA, *DELTA)):
         keys |= recurrent_keys(architecture, keys, rng)
     return keys

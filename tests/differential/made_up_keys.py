@@ -33,7 +33,7 @@ ENCODER = UNGROUPED | {"context_length": 8192, "attention.causal": False, "pooli
 
 MODELS: dict[str, Json] = {
     **dict.fromkeys(["chameleon", "codeshell", "maincoder", "pangu-embedded", "plamo", "refact"], DENSE),
-    **dict.fromkeys(["cogvlm", "jais", "orion", "qwen", "talkie"], UNGROUPED),
+    **dict.fromkeys(["cogvlm", "jais", "qwen", "talkie"], UNGROUPED),
     **dict.fromkeys(["arctic", "grok"], NARROW),
     **dict.fromkeys(["bert", "eurobert", "jina-bert-v2", "jina-bert-v3", "neo-bert", "nomic-bert"], ENCODER),
     **dict.fromkeys(["gemma-embedding", "modern-bert"], ENCODER | WINDOW),
@@ -71,6 +71,7 @@ MODELS: dict[str, Json] = {
     "nomic-bert-moe": SPARSE | ENCODER | {"expert_feed_forward_length": 4096, "moe_every_n_layers": 2},
     "openelm": DENSE | heads(4, 64) | {"attention.head_count": [12] * 4 + [16] * 4,
                                        "attention.head_count_kv": [3] * 4 + [4] * 4},
+    "orion": UNGROUPED | {"embedding_length": 2560},  # CUDA has no flash attention for a head of 160
     "plamo2": DENSE | SSM | {"ssm.group_count": 0, "attention.head_count_kv": [0, 4] * 4},
     "plamo3": DENSE | WINDOW,
     "ricursive": DENSE | WINDOW,
@@ -82,6 +83,24 @@ MODELS: dict[str, Json] = {
     "spark2_5": DENSE | MARKED,
     "xing4_0": MLA | HYPER,
     "zaya1": SPARSE | heads(2, 128) | {"ssm.conv_kernel": 2, "router_hidden_size": 256, "expert_used_count": 1},
+}
+
+# The same models as a config.json.
+MLA_CONFIG: Json = {"kv_lora_rank": 512, "q_lora_rank": 512, "qk_nope_head_dim": 128, "qk_rope_head_dim": 64,
+                    "index_head_dim": 128, "index_n_heads": 4, "n_routed_experts": 32, "moe_intermediate_size": 768}
+CONFIGS: dict[str, Json] = {
+    "dots3note": MLA_CONFIG | {
+        "model_type": "dots3_note", "sliding_window": 512,
+        "layer_types": ["sliding_attention" if slides else "indexed_attention" for slides in SLIDING]},
+    "hrm_text": {"model_type": "hrm_text", "num_hidden_layers": 12, "num_layers_per_stack": 2, "H_cycles": 2,
+                 "L_cycles": 2},
+    "mistral-large4": MLA_CONFIG | {
+        "model_type": "mistral_large4_text", "kv_source_layers": [0, 0, 0, 3, 4, 4, 6, 6],
+        "no_rope_layers": [1, 1, 1, 0, 1, 1, 1, 1],
+        "indexer_types": ["full" if own else "shared" for own in SOME_INDEXERS["attention.indexer.types"]]},
+    "nanbeige": {"model_type": "nanbeige", "num_hidden_layers": 5, "num_loops": 2, "num_key_value_heads": 4,
+                 "intermediate_size": 4096},
+    "zaya1": {"model_type": "zaya", "num_experts_per_tok": 1},
 }
 
 # Heads that draft for a model with the hidden size of KEYS, each with its --spec-type.

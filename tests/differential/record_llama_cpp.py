@@ -26,6 +26,8 @@ MIXES = [*NEED_IMPORTANCE, "Q1_0", "Q2_0", "TQ1_0", "TQ2_0", "Q2_K", "IQ3_S", "I
          "IQ4_XS", "IQ4_NL", "Q4_0", "Q4_1", "Q4_K_S", "Q4_K_M", "Q5_0", "Q5_1", "Q5_K_S", "Q5_K_M", "Q6_K", "Q8_0",
          "MXFP4_MOE"]
 ROOMY = 400_000  # MiB
+PAIRS = made_up_pairs.PAIRS | {name: (config, made_up_keys.MODELS[name])
+                               for name, config in made_up_keys.CONFIGS.items()}
 SAVED = {
     **dict.fromkeys(["qwen3", "gpt-oss", "mamba2", "deepseek2", "deepseek32", "deepseek4", "deepseek41", "qwen4exp",
                      "minimax-m3", "glm5-next"], [""]),
@@ -58,7 +60,7 @@ def ask(probe: Path, *arguments: object) -> Any:
 
 
 def context_flags(rng: random.Random) -> list[str]:
-    flags = [f"-ub {rng.choice([100, 256, 512, 512, 1024])}", f"-fa {rng.choice(['on', 'on', 'on', 'off'])}"]
+    flags = [f"-ub {rng.choice([100, 256, 512, 512, 1024])}", f"-fa {rng.choice(['on', 'auto', 'auto', 'off'])}"]
     if rng.random() < 0.5:
         keys = rng.choice(CACHE_TYPES)
         flags.append(f"-ctk {keys} -ctv {rng.choice([keys, keys, 'f16', rng.choice(CACHE_TYPES)])}")
@@ -148,8 +150,8 @@ def describe(architecture: str, keys: Json, tensors: Tensors) -> Json:
 
 def record_pair(probe: Path, path: Path, architecture: str, seed: int) -> Json:
     rng = random.Random(f"{architecture} {seed}")
-    config, keys = made_up_pairs.PAIRS[architecture]
-    keys = made_up_pairs.KEYS | keys
+    config, keys = PAIRS[architecture]
+    keys = keys if architecture in made_up_keys.CONFIGS else made_up_pairs.KEYS | keys
     model = describe(architecture, keys, write_model(probe, path, architecture, keys))
     lines = [[f"-fit off -c {rng.randrange(300, 140_000)}", *context_flags(rng)] for _ in range(6)]
     return model | {"config": made_up_pairs.CONFIG | config if config else None,
@@ -220,7 +222,7 @@ def main() -> None:
         path = Path(folder) / "model.gguf"
         models = [record(probe, path, architecture, MIXES[i % 6::6], options.seed)
                   for i, architecture in enumerate([*made_up_ggufs.ARCHITECTURES, *made_up_keys.MODELS])]
-        pairs = [record_pair(probe, path, name, options.seed) for name in made_up_pairs.PAIRS]
+        pairs = [record_pair(probe, path, name, options.seed) for name in PAIRS]
         companions = [record_companion(probe, path, *pair, options.seed) for pair in COMPANIONS]
     write_lines(options.output / "llama_cpp.jsonl", models)
     write_lines(options.output / "llama_cpp_caches.jsonl", pairs)

@@ -110,10 +110,10 @@ Json shape_of(const std::string& name, const ModelInfo& model, const Layer& laye
     const Attention& a = layer.attention;
     const bool low_rank = a.kind == Attention::Kind::latent || a.kind == Attention::Kind::tied_kv;
     const Mixture& m = layer.mixture;
+    const std::uint32_t expert_input = m.latent_width != 0 ? m.latent_width : model.hidden;
     const NgramTable& ngrams = layer.ngrams;
     if (name == "ffn_down.weight" && !layer.mixture) return {layer.dense.width, model.hidden};
-    if (name == "ffn_down_exps.weight")
-        return {m.width, m.latent_width != 0 ? m.latent_width : model.hidden, m.experts};
+    if (name == "ffn_down_exps.weight") return {m.width, expert_input, m.experts};
     if (name == "ffn_down_shexp.weight") return {m.shared_width, model.hidden};
     if (name == "attn_q_b.weight" && low_rank) return {a.query_rank, a.query_width()};
     if (name == "attn_v_b.weight") return {a.latent_rank, a.value_dim, a.query_heads};

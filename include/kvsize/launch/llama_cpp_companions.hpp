@@ -28,9 +28,9 @@ struct ResizingEncoder {
 };
 
 inline const ResizingEncoder* find_resizing_encoder(const std::string& type) {
-    constexpr Tokens small{16 * 16};
-    constexpr Tokens medium{32 * 32};
-    constexpr Tokens large{46 * 46};
+    constexpr Tokens small{256};
+    constexpr Tokens medium{1024};
+    constexpr Tokens large{2116};
     constexpr Tokens usual{4096};
     static constexpr ResizingEncoder table[] = {
         {"dots3note_v", large, usual},
@@ -53,7 +53,7 @@ inline const ResizingEncoder* find_resizing_encoder(const std::string& type) {
         {"mimovl", large, usual},
         {"minimax_m3", small, Tokens{576}},
         {"muse-glimmer", medium, usual},
-        {"paddleocr", Tokens{28 * 28}, usual},
+        {"paddleocr", Tokens{784}, usual},
         {"phi4", small, usual, 1},
         {"pixtral", small, Tokens{1024}, 1},
         {"qwen2.5vl_merger", large, usual},

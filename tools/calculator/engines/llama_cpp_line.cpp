@@ -21,6 +21,9 @@ Flags context_flags(LlamaLine& line) {
     const auto set_slots = [&line](const Value& value) {
         line.slots = value.text == "-1" ? std::nullopt : std::optional(Sequences{value.count()});
     };
+    const auto note_forced = [&s](const Value& value) {
+        s.force_flash_attention = value.text != "auto" && value.text != "-1";
+    };
     const auto set_pooling = [&s](const Value& value) { s.embeddings = s.embeddings || value.text != "none"; };
     return {
         flag({"-c", "--ctx-size"}, "LLAMA_ARG_CTX_SIZE", "tokens over all slots; default: as trained, or what fits",
@@ -36,8 +39,8 @@ Flags context_flags(LlamaLine& line) {
         flag({"--kv-unified-per-slot"}, "LLAMA_ARG_KV_UNIFIED_PER_SLOT", "with no -c, tokens for each slot",
              bind::count(line.slot_limit, zero_or_more)),
         flag({"--swa-full"}, "LLAMA_ARG_SWA_FULL", "give window layers the whole context", bind::sets(s.full_windows)),
-        flag({"-fa", "--flash-attn"}, "LLAMA_ARG_FLASH_ATTN", "flash attention; auto counts as on",
-             on_or_off(s.flash_attention)),
+        flag({"-fa", "--flash-attn"}, "LLAMA_ARG_FLASH_ATTN", "flash attention; auto: if the GPUs have the kernel",
+             bind::and_then(on_or_off(s.flash_attention), note_forced)),
         flag({"-ctk", "--cache-type-k"}, "LLAMA_ARG_CACHE_TYPE_K", "the type of the cached keys", cache_type(s.keys)),
         flag({"-ctv", "--cache-type-v"}, "LLAMA_ARG_CACHE_TYPE_V", "the type of the cached values",
              cache_type(s.values)),

@@ -49,6 +49,7 @@ public:
         micro_batch = lesser(lesser(value_of(settings.micro_batch), value_of(settings.batch)), asked);
         cells = round_up(round_up(asked, cell_padding) / streams, cell_padding);
         for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
+            widest_rope_ = greater(widest_rope_, model.kind(i).attention.rope_dim);
             widest_value_ = greater(widest_value_, heads(model.kind(i)).value_row());
         }
         // To take back rejected tokens, the state is kept as it was after each drafted one.
@@ -80,6 +81,7 @@ public:
     // The layer's attention as llama.cpp caches it.
     constexpr Attention heads(const Layer& layer) const {
         Attention a = layer.attention;
+        if (a.kind == Attention::Kind::latent) a.rope_dim = widest_rope_;  // even in a layer that has no rotary part
         if (family.has(Quirk::expanded_latent) && a.kind == Attention::Kind::latent) {
             a.kind = Attention::Kind::heads;
             a.kv_heads = a.query_heads;
@@ -216,6 +218,7 @@ private:
         return nullptr;
     }
 
+    std::uint32_t widest_rope_ = 0;
     std::uint64_t widest_value_ = 0;
 };
 

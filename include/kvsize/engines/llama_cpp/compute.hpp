@@ -21,6 +21,31 @@ constexpr Estimate runtime_on(Maker maker) {
     return {32_MiB, maker == Maker::amd ? 256_MiB : 128_MiB, 400_MiB};
 }
 
+constexpr bool runs_cuda_kernels(Maker maker) { return maker != Maker::apple && maker != Maker::intel; }
+
+// The heads for which CUDA and ROCm have a flash attention kernel.
+constexpr bool has_cuda_kernel(const Attention& a) {
+    const bool latent = a.kind == Attention::Kind::latent;
+    const std::uint64_t key = latent ? a.key_row() : a.key_dim;
+    const std::uint64_t value = latent ? a.latent_rank : a.value_dim;
+    const std::uint32_t group = a.query_heads / a.kv_heads;
+    switch (key) {
+        case 40:
+        case 64:
+        case 72:
+        case 80:
+        case 96:
+        case 112:
+        case 128:
+        case 256: return value == key;
+        case 192: return value == 128 && group % 8 == 0;
+        case 320: return value == 256 && group % 32 == 0;
+        case 512:
+        case 576: return value == 512 && group >= 2;
+        default: return false;
+    }
+}
+
 constexpr std::uint64_t logits_width(const ModelView& model) {
     return model.layer(0).has(Trait::uncached) ? 0 : model.vocab;
 }
@@ -42,12 +67,29 @@ struct Work {
     Kinds layers;
     Kinds host_caches;  // of those layers, the ones whose caches it copies from the host
     bool head = false;
+    bool flash_attention = true;
     bool first = false;      // it receives the embedded batch
     bool pipelined = false;  // it keeps its inputs once for each micro-batch in flight
     Bytes host_matrix{};     // the largest that it copies from the host
     Bytes host_head{};
     Bytes borrowed_caches{};  // its layers share caches that are on another device, and each takes a copy
 };
+
+// -fa auto turns flash attention off throughout if a GPU lacks the kernel for one of its layers. The cache has been
+// made by then, and stays as it is.
+constexpr bool keeps_flash_attention(const Context& context, const Work* work, const Gpus& gpus) {
+    const Settings& settings = context.settings;
+    if (!context.flash_attention) return false;
+    if (settings.force_flash_attention || settings.values.blocked()) return true;
+    for (std::uint32_t i = 0; i < context.kind_count(); ++i) {
+        const Attention a = context.heads(context.kind(i));
+        if (!a || has_cuda_kernel(a)) continue;
+        for (std::uint32_t gpu = 0; gpu < gpus.count; ++gpu) {
+            if (work[gpu].layers.has(i) && runs_cuda_kernels(gpus.makers[gpu])) return false;
+        }
+    }
+    return true;
+}
 
 class ComputeBuffer {
 public:
@@ -62,7 +104,7 @@ public:
         for (std::uint32_t i = 0; i < context.kind_count(); ++i) {
             if (work.layers.has(i)) add(context.kind(i), work.host_caches.has(i));
         }
-        masks_ = Bytes{context.flash_attention ? 2U : 4U} * tokens_ * (full_mask_ + window_mask_);
+        masks_ = Bytes{work.flash_attention ? 2U : 4U} * tokens_ * (full_mask_ + window_mask_);
         carried_ = floats(std::uint64_t{model.layer_input_width} * model.depth()) +
                    residual_ * (std::uint64_t{model.altup_streams} + 2 * std::uint64_t{model.hyper_streams});
     }
@@ -132,11 +174,14 @@ private:
         const bool latent = a.kind == Attention::Kind::latent;
         Bytes peak = floats(a.query_width() + (latent ? a.key_row() * a.query_heads * 2 : a.output_width()));
         const Bytes scores = floats(a.query_heads * cells);
-        if (!context_.flash_attention) raise(peak, floats(a.query_width()) + scores);
+        if (!work_.flash_attention) raise(peak, floats(a.query_width()) + scores);
+        if (work_.flash_attention != context_.flash_attention) {  // the values were laid out for it, and are transposed
+            peak += context_.settings.values.bytes(a.value_row()) * cells * context_.streams;
+        }
         if (context_.family.has(Quirk::position_bias)) peak += scores * 2;  // as gathered, and then transposed
         if (layer.compression != 0) peak += context_.cache_of(layer).kv;    // the window and the pools, joined
         raise(attention_, peak + selection(layer, cells));
-        if (!context_.flash_attention) return;
+        if (!work_.flash_attention) return;
 
         const Settings& settings = context_.settings;
         const auto copy_if = [&](bool keys, bool values) {
@@ -170,7 +215,7 @@ private:
         }
         if (layer.attention.kind != Attention::Kind::heads) return floats(cells);
         // MiniMax M3 has a mask for each head of the indexer, a stream at a time. Where slots share one, it is dense.
-        const bool sparse = context_.flash_attention && context_.streams == context_.slots;
+        const bool sparse = work_.flash_attention && context_.streams == context_.slots;
         return sparse ? floats(cells + 2 * cells * layer.indexer.heads / context_.streams) : Bytes{0};
     }
 

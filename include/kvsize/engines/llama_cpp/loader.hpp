@@ -82,6 +82,7 @@ public:
         const bool on_cpu = placement.count == 0 || (cpu_works && !takes_over);
         Work all;
         all.pipelined = pipelined;
+        all.flash_attention = placement.by_tensor || keeps_flash_attention(context, work, gpus_);
         for (const Work& device : work) all.layers.add(device.layers);
         const ComputeBuffer whole(context, outputs, all);
         host().compute += with_range(on_cpu ? whole.on_cpu() : whole.of_inputs(), settings.bound);
@@ -100,6 +101,7 @@ public:
             const std::uint32_t gpu = placement.order[i];
             Work own = placement.by_tensor ? first : work[gpu];
             own.pipelined = pipelined;
+            own.flash_attention = all.flash_attention;
             if (!settings.offload_cache) own.host_caches = own.layers;
             const Bytes buffer = ComputeBuffer(context, outputs, own).on_gpu(gpus_.makers[gpu]);
             ledger_.devices[gpu].compute += with_range(buffer, settings.bound);

@@ -120,27 +120,28 @@ struct Adapters {
 enum class Lazy : std::uint8_t { never, above_4_gib, always };
 
 struct Settings {
-    Tokens context{};           // -c, over all slots; 0 is the trained context
-    Tokens batch{2048};         // -b
-    Tokens micro_batch{512};    // -ub
-    Sequences slots{4};         // -np
-    bool unified = true;        // --kv-unified; llama-server turns it off when -np is given
-    bool full_windows = false;  // --swa-full; on by default in the C API
-    bool flash_attention = true;
-    bool mmap = true;           // the weights take as much either way
-    bool offload_cache = true;  // not --no-kv-offload
-    Precision keys = f16;       // -ctk
-    Precision values = f16;     // -ctv
-    Bytes projector{};          // the tensors of --mmproj
+    Tokens context{};             // -c, over all slots; 0 is the trained context
+    Tokens batch{2048};           // -b
+    Tokens micro_batch{512};      // -ub
+    Sequences slots{4};           // -np
+    bool unified = true;          // --kv-unified; llama-server turns it off when -np is given
+    bool full_windows = false;    // --swa-full; on by default in the C API
+    bool flash_attention = true;  // -fa auto, which is on wherever the GPUs have the kernel
+    bool mmap = true;             // the weights take as much either way
+    bool offload_cache = true;    // not --no-kv-offload
+    Precision keys = f16;         // -ctk
+    Precision values = f16;       // -ctv
+    Bytes projector{};            // the tensors of --mmproj
     bool offload_projector = true;
     Devices projector_device = {};  // -mmdev
     ImageEncoder encoder = {};
 
     Bound bound = Bound::centre;
-    bool fit = true;                    // --fit
-    Tokens least_fitted_context{4096};  // --fit-ctx, for each stream
-    bool embeddings = false;            // --embeddings: every token of a batch is an output
-    bool offload_operations = true;     // --op-offload: a GPU runs large batches through host weights
+    bool force_flash_attention = false;  // -fa on
+    bool fit = true;                     // --fit
+    Tokens least_fitted_context{4096};   // --fit-ctx, for each stream
+    bool embeddings = false;             // --embeddings: every token of a batch is an output
+    bool offload_operations = true;      // --op-offload: a GPU runs large batches through host weights
     Lazy lazy = Lazy::above_4_gib;
     Bytes expert_cache{};  // --moe-cache-mib
 

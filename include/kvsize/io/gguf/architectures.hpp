@@ -83,7 +83,7 @@ inline constexpr GgufArchitecture all[] = {
     gguf_name("graniteswitch", "granite_switch"),
     gguf_name("grok", "grok"),
     gguf_name("grovemoe", "grovemoe"),
-    gguf_name("hrm_text", "hrm_text"),
+    gguf_name("hrm_text", "hrm"),
     gguf_name("hunyuan-dense", "hunyuan_v1_dense"),
     gguf_name("hunyuan-moe", "hunyuan_v1_moe"),
     gguf_name("hunyuan_vl", "hunyuan_vl"),

@@ -60,8 +60,9 @@ private:
         const Retention limited = where == Windows::chunks ? chunked(window) : sliding_window(window);
         if (where == Windows::everywhere) return limited;
         // As in llama.cpp, an array marks the sliding layers, and a scalar replaces the period.
-        if (where == Windows::by_array || keys_.length(pattern) != 0)
+        if (where == Windows::by_array || keys_.length(pattern) != 0) {
             return number(pattern) != 0 ? limited : Retention{};
+        }
         const std::uint32_t period = number(pattern, architecture_.window_period);
         const std::uint32_t position = where == Windows::first_of_period ? block_ : block_ + 1;
         return period != 0 && position % period == 0 ? Retention{} : limited;
