@@ -28,39 +28,39 @@ struct ResizingEncoder {
 };
 
 inline const ResizingEncoder* find_resizing_encoder(const std::string& type) {
-    constexpr Tokens small{256};
-    constexpr Tokens medium{1024};
-    constexpr Tokens large{2116};
+    constexpr Tokens side_16{256};
+    constexpr Tokens side_32{1024};
+    constexpr Tokens side_46{2116};
     constexpr Tokens usual{4096};
     static constexpr ResizingEncoder table[] = {
-        {"dots3note_v", large, usual},
-        {"dots_ocr", large, usual},
-        {"exaone4_5", large, usual},
-        {"gemma4uv", small, Tokens{1120}},
-        {"gemma4v", small, Tokens{1120}, 3},
-        {"glm4v", large, usual},
-        {"glm5v", large, usual},
-        {"hunyuanvl", medium, Tokens{16'384}},
-        {"inkling2v", medium, usual},
-        {"kimik25", large, usual},
-        {"kimik31", large, usual},
-        {"kimivl", small, Tokens{1024}},
-        {"lfm2", small, small},
-        {"lfm3vl", large, usual},
-        {"lightonocr", small, usual, 1},
-        {"ling3vl", large, usual},
-        {"magevl", large, usual},
-        {"mimovl", large, usual},
-        {"minimax_m3", small, Tokens{576}},
-        {"muse-glimmer", medium, usual},
+        {"dots3note_v", side_46, usual},
+        {"dots_ocr", side_46, usual},
+        {"exaone4_5", side_46, usual},
+        {"gemma4uv", side_16, Tokens{1120}},
+        {"gemma4v", side_16, Tokens{1120}, 3},
+        {"glm4v", side_46, usual},
+        {"glm5v", side_46, usual},
+        {"hunyuanvl", side_32, Tokens{16'384}},
+        {"inkling2v", side_32, usual},
+        {"kimik25", side_46, usual},
+        {"kimik31", side_46, usual},
+        {"kimivl", side_16, Tokens{1024}},
+        {"lfm2", side_16, side_16},
+        {"lfm3vl", side_46, usual},
+        {"lightonocr", side_16, usual, 1},
+        {"ling3vl", side_46, usual},
+        {"magevl", side_46, usual},
+        {"mimovl", side_46, usual},
+        {"minimax_m3", side_16, Tokens{576}},
+        {"muse-glimmer", side_32, usual},
         {"paddleocr", Tokens{784}, usual},
-        {"phi4", small, usual, 1},
-        {"pixtral", small, Tokens{1024}, 1},
-        {"qwen2.5vl_merger", large, usual},
-        {"qwen2vl_merger", large, usual},
-        {"qwen3vl_merger", large, usual},
-        {"sensenova_u1", small, usual},
-        {"youtuvl", small, Tokens{62'500}},
+        {"phi4", side_16, usual, 1},
+        {"pixtral", side_16, Tokens{1024}, 1},
+        {"qwen2.5vl_merger", side_46, usual},
+        {"qwen2vl_merger", side_46, usual},
+        {"qwen3vl_merger", side_46, usual},
+        {"sensenova_u1", side_16, usual},
+        {"youtuvl", side_16, Tokens{62'500}},
     };
     for (const ResizingEncoder& encoder : table) {
         if (type == encoder.type) return &encoder;
