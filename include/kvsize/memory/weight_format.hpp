@@ -54,6 +54,7 @@ constexpr void weigh_by_kind(Weights& weights, const ModelView& model, TensorSpa
         weights.add(model, tensor, stored.size, stored.sharding);
         if (copies > 1) {
             (tensor.section == Section::text ? weights.in_layers : weights.towers) += stored.size * (copies - 1);
+            if (tensor.role == Role::lookup) weights.ngram_tables += stored.size * (copies - 1);
         }
     });
     std::uint16_t first_of_kind[max_layers] = {};

@@ -57,6 +57,7 @@ struct Weights {
     std::uint64_t fingerprint = 0;
     RoleSet replicated_tables;  // those of the embedding, lookups and head that are not sliced
     Bytes in_layers{};          // the sum of the first `depth` layers
+    Bytes ngram_tables{};       // the part of that which is tables of n-grams
     LayerWeightsTable layers;   // draft layers, which count as unused, follow the others
 
     // What an engine loads.
@@ -74,6 +75,7 @@ struct Weights {
             towers += size;
         } else if (tensor.layer < depth) {
             in_layers += size;
+            if (has(roles::vocabulary, tensor.role)) ngram_tables += size;
             layers.add(tensor.layer, classify(model, tensor, size, sharding));
         } else {
             add_to_ends(tensor.role, size, sharding);
