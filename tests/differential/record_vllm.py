@@ -14,6 +14,7 @@ import os
 import re
 import tempfile
 import traceback
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,10 @@ def answer(engine: Any, line: Line, trace: bool) -> Json:
 
 
 def record_card(card: str, only: str) -> list[Json]:
-    importlib.import_module("vllm_without_gpu").simulate(importlib.import_module("without_gpu").CARDS[card])
+    lines = [line for line in lines_for(card) if re.search(only, " ".join([card, line.model, *line.flags]))]
+    if not lines:
+        return []
+    importlib.import_module("vllm_without_gpu").simulate(card)
     engine = importlib.import_module("vllm_engine")
     engine.skip_what_needs_files_or_a_gpu()
     engine.import_model_classes([config["architectures"][0] for config in MODELS.values()])
@@ -53,11 +57,10 @@ def record_card(card: str, only: str) -> list[Json]:
         write_rows(RECORDED / "flags.jsonl", engine.flags())
     gc.freeze()
     rows = []
-    for line in lines_for(card):
-        if re.search(only, " ".join([card, line.model, *line.flags])):
-            question: Json = {"gpu": card, "model": line.model, "flags": line.flags}
-            question.update({"environment": line.environment} if line.environment else {})
-            rows.append({**question, **in_a_process(functools.partial(answer, engine, line, bool(only)))})
+    for line in lines:
+        question: Json = {"gpu": card, "model": line.model, "flags": line.flags}
+        question.update({"environment": line.environment} if line.environment else {})
+        rows.append({**question, **in_a_process(functools.partial(answer, engine, line, bool(only)))})
     return rows
 
 
@@ -71,6 +74,7 @@ def main() -> None:
         os.environ.update(HF_HUB_OFFLINE="1", VLLM_NO_USAGE_STATS="1", VLLM_PLUGINS="", VLLM_LOGGING_LEVEL="CRITICAL",
                           VLLM_CACHE_ROOT=cache, VLLM_CONFIG_ROOT=cache, OMP_NUM_THREADS="1",
                           TRANSFORMERS_VERBOSITY="error")
+        warnings.simplefilter("ignore", FutureWarning)
         importlib.import_module("vllm_without_gpu")  # and with it PyTorch, once for all cards
         rows = [row for card in LINES_FOR_EACH_MODEL
                 for row in in_a_process(functools.partial(record_card, card, only))]

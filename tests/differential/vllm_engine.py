@@ -5,6 +5,7 @@ Import this after vllm_without_gpu.simulate(). Each pipeline stage is one proces
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import multiprocessing
 import traceback
@@ -81,7 +82,8 @@ def skip_what_needs_files_or_a_gpu() -> None:
 def import_model_classes(architectures: list[str]) -> None:
     for name in architectures:
         if name in registry.ModelRegistry.models:
-            registry.ModelRegistry.models[name].load_model_cls()
+            with contextlib.suppress(NotImplementedError):  # on this platform; a line that uses it is refused
+                registry.ModelRegistry.models[name].load_model_cls()
     for module in ("vllm.v1.worker.gpu.model_runner", "vllm.model_executor.layers.quantization.fp8",
                    "vllm.v1.attention.backends.flashinfer", "vllm.v1.attention.backends.flex_attention"):
         importlib.import_module(module)
@@ -148,7 +150,8 @@ class SimulatedWorker(Worker):  # type: ignore[misc]
         """Parameters as they are created, before any repacking; with a draft's and the adapters' slots."""
         models = [self.model_runner.get_model(), getattr(self.model_runner.speculator, "model", None)]
         modules = [module for model in models if isinstance(model, torch.nn.Module) for module in model.modules()]
-        tensors = [parameter for module in modules for parameter in module.parameters(recurse=False)]
+        on_gpu = [module for module in modules if "HostEmbedding" not in type(module).__name__]  # an n-gram table
+        tensors = [parameter for module in on_gpu for parameter in module.parameters(recurse=False)]
         for module in modules:
             for name, slots in vars(module).items():
                 if "lora" in name and name.endswith("stacked"):

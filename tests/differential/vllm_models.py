@@ -37,9 +37,21 @@ def latent(model_type: str, architecture: str, **keys: object) -> Json:
     return {**without(shape, "head_dim"), **keys}
 
 
+def compressed(model_type: str, architecture: str, **keys: object) -> Json:
+    shape = config(
+        model_type, architecture, num_hidden_layers=11, num_attention_heads=64, num_key_value_heads=1, head_dim=512,
+        qk_rope_head_dim=64, q_lora_rank=1024, o_groups=8, o_lora_rank=512, sliding_window=128, num_hash_layers=0,
+        hc_mult=4, hc_eps=1e-6, hc_sinkhorn_iters=20, rms_norm_eps=1e-6, hidden_act="silu", norm_topk_prob=True,
+        swiglu_limit=10.0, compress_rope_theta=160000, rope_theta=10000, topk_method="noaux_tc",
+        scoring_func="sqrtsoftplus", quantization_config={**FP8_BLOCKS, "scale_fmt": "ue8m0"}, expert_dtype="fp4",
+        rope_scaling={"type": "yarn", "factor": 4, "original_max_position_embeddings": 16384}, **ROUTED,
+        **{**INDEXER, "index_topk": 512})
+    return {**without(shape, "first_k_dense_replace", "intermediate_size"), **keys}
+
+
 ROUTED: Json = {"n_routed_experts": 24, "num_experts_per_tok": 4, "moe_intermediate_size": 1024, "n_shared_experts": 1,
                 "first_k_dense_replace": 2, "n_group": 1, "topk_group": 1, "num_nextn_predict_layers": 1}
-EXPERTS: Json = {"num_experts": 20, "num_experts_per_tok": 3, "moe_intermediate_size": 768}
+EXPERTS: Json = {"num_experts": 20, "num_experts_per_tok": 3, "moe_intermediate_size": 768, "norm_topk_prob": True}
 DELTA: Json = {"num_hidden_layers": 12, "full_attention_interval": 4, "head_dim": 256, "num_key_value_heads": 2,
                "linear_num_key_heads": 8, "linear_num_value_heads": 24, "linear_key_head_dim": 128,
                "linear_value_head_dim": 128, "linear_conv_kernel_dim": 4, "mtp_num_hidden_layers": 1}
@@ -65,6 +77,9 @@ MODELS: dict[str, Json] = {
                              hidden_size_per_layer_input=0, **windows(4, 3, 900)),
     "sinks": config("gpt_oss", "GptOssForCausalLM", hidden_size=1920, intermediate_size=1920, head_dim=64,
                     num_local_experts=16, num_experts_per_tok=2, **windows(1, 5, 200)),
+    "sinks-mxfp4": config("gpt_oss", "GptOssForCausalLM", hidden_size=2880, intermediate_size=2880, head_dim=64,
+                          num_local_experts=16, num_experts_per_tok=2, **windows(1, 3, 128),
+                          quantization_config={"quant_method": "mxfp4"}),
     "chunks": config("llama4_text", "Llama4ForCausalLM", num_hidden_layers=12, intermediate_size=1024,
                      intermediate_size_mlp=4096, num_local_experts=8, attention_chunk_size=4096),
     "experts": config("qwen3_moe", "Qwen3MoeForCausalLM", **EXPERTS),
@@ -72,15 +87,15 @@ MODELS: dict[str, Json] = {
     "experts-mtp": config("glm4_moe", "Glm4MoeForCausalLM", **ROUTED),
     "latent": latent("deepseek_v3", "DeepseekV3ForCausalLM"),
     "sparse-latent": latent("deepseek_v32", "DeepseekV32ForCausalLM", **INDEXER),
-    "compressed": without(config(
-        "deepseek_v4", "DeepseekV4ForCausalLM", num_hidden_layers=11, num_attention_heads=64, num_key_value_heads=1,
-        head_dim=512, qk_rope_head_dim=64, q_lora_rank=1024, o_groups=8, o_lora_rank=512, sliding_window=128,
-        compress_ratios=[0, 0] + [4, 128] * 4 + [4, 0], num_hash_layers=0, hc_mult=4, hc_eps=1e-6,
-        hc_sinkhorn_iters=20, rms_norm_eps=1e-6, hidden_act="silu", norm_topk_prob=True, swiglu_limit=10.0,
-        compress_rope_theta=160000, rope_theta=10000, topk_method="noaux_tc", scoring_func="sqrtsoftplus",
-        rope_scaling={"type": "yarn", "factor": 4, "original_max_position_embeddings": 16384},
-        quantization_config={**FP8_BLOCKS, "scale_fmt": "ue8m0"}, expert_dtype="fp4", **ROUTED,
-        **{**INDEXER, "index_topk": 512}), "first_k_dense_replace", "intermediate_size"),
+    "compressed": compressed("deepseek_v4", "DeepseekV4ForCausalLM", compress_ratios=[0, 0] + [4, 128] * 4 + [4, 0]),
+    "shared-compression": {
+        "model_type": "deepseek_v41", "architectures": ["DeepseekV41ForCausalLM"], "dtype": "bfloat16",
+        "quantization_config": {**FP8_BLOCKS, "scale_fmt": "ue8m0", "weight_block_size": [32, 32]},
+        "text_config": without(compressed(
+            "deepseek_v41_text", "", compress_ratios=[0, 0] + [2] * 5 + [1] * 4, kv_source_layer_ids=[2, 5, 7],
+            index_source_layer_ids=[2, 5, 7, 9], candidate_source_layer_id=7, candidate_block_size=8,
+            candidate_topk_blocks=2048, engram_layer_ids=[], num_nextn_predict_layers=0, n_routed_experts=128),
+            "architectures", "quantization_config")},
     "sparse-heads": with_tower("minimax_m3_vl", "MiniMaxM3SparseForConditionalGeneration", config(
         "minimax_m3_vl_text", "", num_attention_heads=64, intermediate_size=1024, dense_intermediate_size=4096,
         shared_intermediate_size=1024, num_local_experts=16, num_experts_per_tok=2, moe_layer_freq=[0, 0] + [1] * 8,
@@ -112,6 +127,31 @@ MODELS: dict[str, Json] = {
                            "intermediate_size"),
     "short-conv": config("lfm2", "Lfm2ForCausalLM", full_attn_idxs=[2, 5, 8], block_auto_adjust_ff_dim=False,
                          block_dim=2048, conv_dim=2048, conv_L_cache=3, tie_word_embeddings=True),
+    # Without the checkpoint's own code, transformers overwrites head_dim with qk_rope_head_dim, so here they agree.
+    "lightning": latent("bailing_hybrid", "BailingMoeV2_5ForCausalLM", head_dim=64, num_hidden_layers=12,
+                        layer_group_size=4, group_norm_size=8, num_experts=24, num_shared_experts=1, use_bias=False,
+                        use_qkv_bias=False, use_qk_norm=True, hidden_act="silu", rms_norm_eps=1e-6, rope_theta=10000,
+                        routed_scaling_factor=2.5, score_function="sigmoid", moe_router_enable_expert_bias=True,
+                        moe_shared_expert_intermediate_size=1024, num_nextn_predict_layers=0),
+    "pooled-indexer": with_tower("glm5_next", "Glm5NextForConditionalGeneration", latent(
+        "glm5_next_text", "", num_hidden_layers=12, qk_rope_head_dim=0, qk_nope_head_dim=256, v_head_dim=256,
+        index_kpool=4, indexer_rope_interleave=True, first_k_dense_replace=3, mla_use_nope=True, mhc=True,
+        topk_method="noaux_tc", scoring_func="sigmoid", **INDEXER,
+        layer_types=pattern(("linear_attention", 3), ("deepseek_sparse_attention", 1), repeats=3),
+        linear_attn_config={"num_heads": 32, "head_dim": 128, "short_conv_kernel_size": 4, "gate_lower_bound": -5.0}),
+        depth=2, num_heads=16, out_hidden_size=2048),
+    "shared-indexers": latent("glm_moe_dsa", "GlmMoeDsaForCausalLM", qk_nope_head_dim=192, v_head_dim=256,
+                              index_topk_freq=3, **INDEXER),
+    "gated-indexer": latent("hy_v4", "HYV4ForCausalLM", qk_nope_head_dim=192, v_head_dim=256,
+                            layer_types=["indexed_attention"] * 10, **INDEXER),
+    "paired-latents": without(latent("longcat_flash", "LongcatFlashForCausalLM", num_layers=4, ffn_hidden_size=6144,
+                                     expert_ffn_hidden_size=1024, moe_topk=4, zero_expert_num=8,
+                                     zero_expert_type="identity", mla_scale_q_lora=True, mla_scale_kv_lora=True),
+                              "num_hidden_layers", "num_nextn_predict_layers"),
+    "images": with_tower("gemma3", "Gemma3ForConditionalGeneration",
+                         config("gemma3_text", "", tie_word_embeddings=True, **windows(5, 2, 700)),
+                         num_hidden_layers=6, num_attention_heads=16, image_size=896, patch_size=14,
+                         vision_use_head=False),
     "dropped": config("bamba", "BambaForCausalLM", attn_layer_indices=[3, 7], **MAMBA2),
 }
 

@@ -9,15 +9,30 @@ from dataclasses import dataclass, field
 
 from vllm_models import MODELS
 
-WITH_MTP = ("experts-mtp", "latent", "sparse-latent", "compressed", "delta", "delta-tower", "delta-indexer")
+WITH_MTP = ("experts-mtp", "latent", "sparse-latent", "compressed", "delta", "delta-tower", "delta-indexer",
+            "pooled-indexer")
 WITH_EXPERTS = ("sinks", "chunks", "experts", "experts-fp8", "experts-mtp", "latent", "sparse-latent", "delta")
 WITH_ADAPTERS = ("dense", "tied", "most-windows", "experts", "experts-mtp", "latent", "delta-tower", "mamba-hybrid")
 WITH_HEADS = ("dense", "tied", "sinks", "experts", "delta-tower")
 WITH_STATE = ("delta", "delta-tower", "mamba-hybrid", "mamba-beside", "mamba-alone")
 WITH_PLAIN_HEADS = ("dense", "tied", "all-windows", "most-windows", "experts", "delta", "mamba-hybrid")
+WITHOUT_TOWERS = ("sparse-heads", "shared-compression", "pooled-indexer")  # their processors need a tokenizer
 
 # An H100 has a back end for nearly everything, so it gets most of the lines.
-LINES_FOR_EACH_MODEL = {"h100": 7, "b200": 1, "a100": 1, "rtx-4090": 1, "rtx-5090": 1, "t4": 1}
+LINES_FOR_EACH_MODEL = {"h100": 4, "b200": 1, "a100": 1, "rtx-4090": 1, "rtx-5090": 1, "t4": 1, "mi300x": 1,
+                        "rx-7900-xtx": 1, "arc-pro-b60": 1}
+BEFORE_HOPPER = ("t4", "a100", "rtx-4090")
+
+# For ordinary heads, for MLA, and for sparse MLA.
+BACKENDS = {
+    "nvidia": (["FLASH_ATTN", "FLASHINFER", "TRITON_ATTN", "FLEX_ATTENTION"],
+               ["FLASH_ATTN_MLA", "FLASHMLA", "FLASHINFER_MLA", "CUTLASS_MLA", "TRITON_MLA"],
+               ["FLASHMLA_SPARSE", "FLASHINFER_MLA_SPARSE", "FLASH_ATTN_MLA_SPARSE"]),
+    "amd": (["ROCM_ATTN", "ROCM_AITER_FA", "ROCM_AITER_UNIFIED_ATTN", "TRITON_ATTN"], ["TRITON_MLA"],
+            ["ROCM_AITER_MLA_SPARSE"]),
+    "intel": (["FLASH_ATTN", "TRITON_ATTN", "FLASHINFER"], ["FLASH_ATTN_MLA", "TRITON_MLA"], ["XPU_MLA_SPARSE"]),
+}
+MAKERS = {"mi300x": "amd", "rx-7900-xtx": "amd", "arc-pro-b60": "intel"}
 
 
 @dataclass
@@ -79,9 +94,31 @@ def feature_lines(chance: random.Random) -> Iterator[Line]:
         yield Line(model, ["--kv-offloading-size", "7.5", "-tp", "4"])
         yield Line(model, ["--kv-offloading-size", "3", "-pp", "2"])
     for model in ("dense", "experts", "delta-tower"):
-        yield Line(model, ["--cpu-offload-gb", chance.choice(["0.15", "0.4"])] + split())
+        yield from (Line(model, ["--cpu-offload-gb", size] + split()) for size in ("0.15", "0.38", "0.4"))
     for model in ("dense", "latent", "delta"):
         yield Line(model, ["-tp", "8", "-dcp", "2"])
+
+
+def backend_lines(card: str, chance: random.Random) -> Iterator[Line]:
+    for_heads, for_latents, for_sparse = BACKENDS[MAKERS.get(card, "nvidia")]
+    models = dict.fromkeys(("half-windows", "sinks", "images", "two-head-sizes", "mamba-hybrid"), for_heads)
+    models |= {"latent": for_latents, "sparse-latent": for_sparse}
+    for model, backends in models.items():
+        for backend in [*chance.sample(backends, min(2, len(backends))), "auto"]:
+            spelling = chance.choice(["--attention-backend", "--attention-config.backend"])
+            types = ["auto", "auto", "fp8"] if backend != "auto" else ["fp8", "fp8", "fp8_e5m2"]
+            flags = [spelling, backend, "--kv-cache-dtype", chance.choice(types), "--max-model-len", "4000"]
+            yield Line(model, flags + chance.choice([[], ["--block-size", "128"], ["--block-size", "32"]]))
+    if card in ("b200", "h100"):
+        for kind in ("auto", "fp8"):
+            yield Line("compressed", ["--attention-backend", "FLASHINFER_MLA_SPARSE_DSV4", "--kv-cache-dtype", kind])
+            yield Line("pooled-indexer", ["--kv-cache-dtype", "fp8_ds_mla" if kind == "auto" else kind])
+        yield Line("shared-compression", ["--kv-cache-dtype", "fp8_ds_mla"])
+        yield Line("compressed", ["--attention-config.indexer_kv_dtype", "mxfp4"])
+        yield from (Line("experts", ["-tp", "4", "--moe-backend", kernels]) for kernels in ("auto", "triton"))
+    if card == "mi300x":
+        yield Line("dense", ["--kv-offloading-size", "3"])
+        yield Line("dense", ["--kv-cache-dtype", "turboquant_4bit_nc"])
 
 
 def single_lines() -> Iterator[Line]:
@@ -89,7 +126,23 @@ def single_lines() -> Iterator[Line]:
     yield Line("tied", speculation("dflash", 15, model="dflash"))
     yield Line("tied", speculation("draft_model", 2, model="other-vocabulary"))
     yield Line("tied", speculation("eagle3", 2, model="eagle3", draft_tensor_parallel_size=1) + ["-tp", "4"])
+    for draft in ("draft-model", "dense"):
+        yield Line("dense", speculation("draft_model", 2, model=draft, draft_tensor_parallel_size=1) + ["-tp", "4"])
+    yield Line("dense", ["--attention-backend", "XFORMERS"])
     yield Line("tied", speculation("mtp", 1))
+    yield Line("lightning", ["-tp", "16"])
+    yield Line("delta-tower", ["--runner", "pooling"])
+    yield Line("shared-indexers", ["-tp", "8", "-dcp", "4"])
+    yield Line("latent", ["-tp", "8", "-dcp", "4", "--dcp-q-replicate"])
+    yield Line("latent", ["--max-model-len", "900"], {"VLLM_MLA_DISABLE": "1"})
+    yield Line("delta-indexer", ["--engram-config.cpu_offload", "false", "-tp", "2"])
+    yield Line("dense", ["--max-num-seqs", "8", "--max-num-active-seqs", "9"])
+    yield Line("dense", ["--enable-extensible-kv-cache"])
+    yield Line("dense", ["--kv-cache-dtype", "turboquant_k8v4", "--block-size", "16"])
+    yield Line("tied", ["--kv-cache-dtype", "turboquant_k3v4_nc", "-tp", "2"])
+    yield Line("delta", ["--kv-cache-dtype", "turboquant_3bit_nc"])
+    yield Line("mamba-hybrid", ["--kv-cache-dtype", "turboquant_4bit_nc", "-tp", "2"])
+    yield Line("half-windows", ["--kv-cache-dtype", "turboquant_4bit_nc"])
     yield Line("tied", lora + ["--fully-sharded-loras", "-tp", "4"])
     yield Line("tied", lora + ["--lora-target-modules", "qkv_proj", "down_proj"])
     yield Line("experts", lora + ["--max-expert-lora-rank", "8"])
@@ -112,18 +165,23 @@ def single_lines() -> Iterator[Line]:
     yield from (Line(model, []) for model in MODELS)
 
 
+def shows_what_happens(card: str, line: Line) -> bool:
+    """False where the outcome is up to kernels, which do nothing here."""
+    if line.model in ("compressed", "shared-compression"):
+        # Older cards fail at the first kernel, and V4.1's collectives need a device.
+        return card not in BEFORE_HOPPER and not (line.model == "shared-compression" and "-tp" in line.flags)
+    return line.model != "sinks-mxfp4" or card != "h100"  # Hopper's kernels pad the experts as they repack them
+
+
 def lines_for(card: str) -> list[Line]:
     chance = random.Random(card)
     lines = [random_line(model, chance) for model in MODELS for _ in range(LINES_FOR_EACH_MODEL[card])
              if model != "dropped"]
     if card == "h100":
         lines += [*feature_lines(chance), *single_lines()]
-    else:
-        lines += [Line(model, ["--kv-cache-dtype", "fp8"])
-                  for model in ("dense", "sinks", "two-head-sizes", "latent", "sparse-latent")]
-        lines.append(Line("all-windows", ["--kv-cache-dtype", "fp8", "--block-size", "128"]))
+    lines = [line for line in (*lines, *backend_lines(card, chance)) if shows_what_happens(card, line)]
     for line in lines:
         line.flags += ["--kv-cache-memory-bytes", str(chance.randrange(300_000_000, 6_000_000_000))]
         line.flags += ["--enforce-eager"] if chance.random() < 0.7 else []
-        line.flags += ["--language-model-only"] if line.model == "sparse-heads" else []
+        line.flags += ["--language-model-only"] if line.model in WITHOUT_TOWERS else []
     return lines

@@ -200,7 +200,8 @@ class ShapesOnly(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
     def __torch_function__(self, function: Any, classes: object, args: Sequence[Any] = (),
                            kwargs: dict[str, Any] | None = None) -> Any:
         def off_gpu(value: Any) -> Any:
-            return "meta" if isinstance(value, (str, torch.device)) and str(value).startswith("cuda") else value
+            on_gpu = isinstance(value, (str, torch.device)) and str(value).startswith(("cuda", "xpu"))
+            return "meta" if on_gpu else value
 
         options = dict(kwargs or {})
         name = getattr(function, "__name__", "")

@@ -50,7 +50,7 @@ TEST_CASE("vLLM: the cache takes what is free less a margin, unless a share of t
 
 TEST_CASE("vLLM: without the extensible cache, its whole share must be free at the start") {
     vllm::Settings settings = on(gpus::rtx_4090);
-    settings.extensible_kv_cache = false;
+    settings.extensible_kv_cache = vllm::Switch::off;
     CHECK(served<models::Llama3_1_8B>(settings, 8192).usable == *usable_memory(gpus::rtx_4090.memory, 0.92));
     settings.gpu_memory_utilization = 1;
     CHECK_FALSE(served<models::Llama3_1_8B>(settings, 8192).starts());
@@ -118,4 +118,65 @@ TEST_CASE("property: the sequences that vLLM decodes at once are those that a si
         }
         CHECK(a.decoding_at_once == Sequences{admitted});
     }
+}
+
+TEST_CASE("vLLM: the host keeps the tables of n-grams") {
+    const Attention attention = mha(QueryHeads{8}, HeadDim{64});
+    const NgramTable table =
+        ngram_embedding(Vocab{100'000'000}, Heads{4}, HeadDim{128}, Tokens{3}, Kernel{1}, Width{512});
+    const Model model =
+        architecture(Hidden{512}, Vocab{1024}, Tokens{4096}, layers(2, attention, table), layers(2, attention));
+    const Weights weights = must(weigh(model, bf16));
+    const Bytes tables = Bytes{2} * 2 * 100'000'000 * 128;
+
+    vllm::Settings settings = on(gpus::rtx_4090);
+    settings.split = {2, 2};
+    const vllm::Allocation offloaded = must(vllm::allocate(model, weights, settings));
+    settings.offloads_ngrams = false;
+    const vllm::Allocation resident = must(vllm::allocate(model, weights, settings));
+    CHECK(offloaded.host_tables == tables);
+    CHECK(resident.stages[0].weights - offloaded.stages[0].weights == tables / 2);
+    CHECK(resident.stages[1].weights == offloaded.stages[1].weights);
+    CHECK(offloaded.weights == resident.weights);
+    CHECK(offloaded.fits);
+    CHECK_FALSE(resident.fits);
+}
+
+TEST_CASE("vLLM: a connector that exports the cache brings back the share of 0.92") {
+    vllm::Settings settings = on(gpus::h100);
+    settings.connector = vllm::Connector::exported;
+    CHECK(served<models::Llama3_1_8B>(settings, 8192).usable == *usable_memory(gpus::h100.memory, 0.92));
+    settings.extensible_kv_cache = vllm::Switch::on;
+    CHECK(served<models::Llama3_1_8B>(settings, 8192).usable > *usable_memory(gpus::h100.memory, 0.92));
+}
+
+TEST_CASE("vLLM: what carries and balances the experts takes memory") {
+    vllm::Settings settings = on(gpus::h200);
+    settings.data_parallel = 8;
+    settings.split.expert = true;
+    const auto allocation = [&] { return served<models::DeepSeekV3>(settings, 8192); };
+    const Bytes plain = allocation().reserve;
+
+    settings.balances_experts = true;
+    CHECK(allocation().reserve - plain == Bytes{2} * 3 * 7168 * 2048 * (256 / 8));  // one layer's experts
+    settings.balances_experts = false;
+    settings.all_to_all = vllm::AllToAll::high_throughput;
+    CHECK(allocation().reserve - plain == 1_GiB);
+    settings.all_to_all = vllm::AllToAll::low_latency;
+    CHECK(allocation().max_num_batched_tokens == Tokens{256});
+}
+
+TEST_CASE("vLLM: an A800 has the defaults of a large card, and an A100 does not") {
+    CHECK(served<models::Llama3_1_8B>(on(gpus::a800), 8192).max_num_seqs == Sequences{1024});
+    CHECK(served<models::Llama3_1_8B>(on(gpus::a100), 8192).max_num_seqs == Sequences{256});
+}
+
+TEST_CASE("vLLM: a card that is known only by its size is refused no back end") {
+    vllm::Settings settings;
+    settings.gpu_memory = 192_GiB;
+    settings.attention_backend = vllm::Backend::rocm_attn;
+    CHECK(served<models::Llama3_1_8B>(settings, 8192).block_size == Tokens{16});
+    CHECK(served<models::Llama3_1_8B>(settings, 8192).starts());
+    settings.gpu = gpus::h200;
+    CHECK_FALSE(served<models::Llama3_1_8B>(settings, 8192).starts());
 }

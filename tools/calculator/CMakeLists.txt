@@ -11,7 +11,8 @@ kvsize_compile_together(kvsize_calculator_library commands
 kvsize_compile_together(kvsize_calculator_library engines engines/command.cpp engines/generic.cpp engines/transformers.cpp)
 kvsize_compile_together(kvsize_calculator_library llama_cpp engines/llama_cpp.cpp engines/llama_cpp_line.cpp)
 kvsize_compile_together(kvsize_calculator_library sglang engines/sglang.cpp engines/sglang_table.cpp)
-kvsize_compile_together(kvsize_calculator_library vllm engines/vllm.cpp engines/vllm_json.cpp engines/vllm_table.cpp)
+kvsize_compile_together(kvsize_calculator_library vllm engines/vllm.cpp engines/vllm_cache_flags.cpp
+                        engines/vllm_json.cpp engines/vllm_table.cpp)
 kvsize_compile_together(kvsize_calculator_library flags_and_report
   flags/advice.cpp flags/config_file.cpp flags/parse.cpp flags/values.cpp
   report/chart.cpp report/explain.cpp report/headline.cpp report/json.cpp report/page.cpp report/report.cpp)

@@ -29,11 +29,16 @@ struct PeakLoad {
     bool samples = true;        // false for a model that gives embeddings or scores
     Tokens image_tokens{4096};  // that the tower makes at once
     std::uint32_t patches_per_token = 4;
+    Tokens cached_image_tokens{};  // of the tower's outputs that are kept, if more than it makes at once
     Tokens largest_graph{512};
-    Tokens drafted{};                // for each sequence
-    Tokens expanded_latents{};       // cached tokens that MLA expands to every head at once
-    Tokens rotary_positions{};       // for which RoPE's angles are kept in a table
-    std::uint32_t expert_peers = 1;  // replicas whose batches all pass through this rank's experts
+    Tokens largest_prefill_graph{};    // if a few larger graphs are captured for prompts alone
+    Tokens drafted{};                  // for each sequence
+    Tokens expanded_latents{};         // cached tokens that MLA expands to every head at once
+    Tokens rotary_positions{};         // for which RoPE's angles are kept in a table
+    std::uint32_t expert_peers = 1;    // replicas whose batches all pass through this rank's experts
+    Bytes least_workspace{};           // what other kernels need of the experts' workspace
+    std::uint32_t workspaces = 1;      // one for each batch that overlaps another
+    std::uint32_t sampling_ranks = 1;  // that divide the sequences to sample
 };
 
 namespace detail {
@@ -65,7 +70,8 @@ constexpr Bytes peak_activations(const ModelView& model, std::uint32_t ranks, co
     if (!load.samples || model.has(Trait::no_head)) return peak;
     // A sampled row is the logits at 16 bits, and three tensors like them at 32. A drafted row is only checked.
     const Bytes rows = divide_up(Bytes{29} * model.vocab, 2) + activations_of(model.vocab, load.drafted);
-    return greater(peak, rows * value_of(load.sequences) + activations_of(model.hidden, load.batch_tokens));
+    return greater(peak, rows * divide_up(value_of(load.sequences), load.sampling_ranks) +
+                             activations_of(model.hidden, load.batch_tokens));
 }
 
 // Buffers that stay allocated: the experts' two workspaces, the tables of rotary angles, and the tower's outputs.
@@ -84,9 +90,12 @@ constexpr Bytes standing_buffers(const ModelView& model, const Parallelism& spli
         rope = greater<std::uint64_t>(rope, a.kind == Attention::Kind::heads ? a.key_dim : a.rope_dim);
     }
     const Tokens positions = load.rotary_positions;
-    return activations_of(routed, load.batch_tokens * load.expert_peers) + activations_of(full_rope, positions) +
+    const Bytes workspace =
+        greater(activations_of(routed, load.batch_tokens * load.expert_peers), load.least_workspace);
+    const Tokens images = greater(load.image_tokens, load.cached_image_tokens);
+    return workspace * load.workspaces + activations_of(full_rope, positions) +
            activations_of(local_rope, lesser(model.context, positions)) +
-           activations_of(load.towers && model.tower ? model.hidden : 0, load.image_tokens);
+           activations_of(load.towers && model.tower ? model.hidden : 0, images);
 }
 
 // Graphs are captured for 1, 2 and 4 tokens, every 8 up to 256, and every 16 after that.
@@ -95,12 +104,16 @@ constexpr std::uint64_t graph_sizes(std::uint64_t largest) {
     return 3 + lesser<std::uint64_t>(largest, 256) / 8 + (greater<std::uint64_t>(largest, 256) - 256) / 16;
 }
 
-// There is one set of graphs for mixed batches and one for decoding, and the driver keeps each kernel of each.
+// There is one set of graphs for mixed batches and one for decoding, and the driver keeps each kernel of each. They
+// share a pool of activations, which is 48 MiB for 512 tokens.
 constexpr Bytes graph_bytes(const ModelView& model, const Parallelism& split, const PeakLoad& load) {
     const Tokens decoding = (load.drafted + Tokens{1}) * value_of(load.sequences);
     const std::uint64_t graphs = graph_sizes(value_of(lesser(decoding * 2, load.largest_graph))) +
                                  graph_sizes(value_of(lesser(decoding, load.largest_graph)));
-    return 48_MiB + 240_KiB * graphs * divide_up(model.depth(), greater(split.pipeline, 1U));
+    const Tokens more = greater(load.largest_prefill_graph, Tokens{512}) - Tokens{512};
+    const Layer last = model.layer(greater(model.depth(), 1U) - 1);
+    const Bytes pool = 48_MiB + activations_of(widest_step(last, model.hidden, greater(split.tensor, 1U)), more);
+    return pool + 240_KiB * graphs * divide_up(model.depth(), greater(split.pipeline, 1U));
 }
 
 // What is outside PyTorch's allocator: kernels as they load, libraries' handles, and the collectives' buffers.

@@ -53,11 +53,14 @@ void settle_speculation(Vllm& command, const std::string& model_name, const Mode
 }
 
 // For a quantized checkpoint, --quantization only names the kernels.
-Packing format_on_loading(const Value& method) {
+Packing format_on_loading(const Value& method, const ModelView& model) {
     for (const char* const saved : {"awq", "gptq"}) {
         if (method.text.rfind(saved, 0) != 0) continue;
         method.refuse(
             fmt::format("needs a checkpoint that was saved so; name one, or size one with --weights {}", saved));
+    }
+    if (method.text == "nvfp4_weight_only" && model.any_layer([](const Layer& layer) { return layer.mixture; })) {
+        method.refuse("leaves routed experts unquantized, which kvsize does not model");
     }
     Packing packing;
     bind::choice(packing, "",
@@ -68,6 +71,7 @@ Packing format_on_loading(const Value& method) {
                   {"fp8_per_channel", packings::fp8_channel},
                   {"mxfp8", packings::mxfp8},
                   {"nvfp4_weight_only", packings::nvfp4.applied_to(Packing::Scope::linear)},
+                  {"nvfp4_per_token", packings::nvfp4.applied_to(Packing::Scope::experts)},
                   {"experts_int8", packings::int8_channel.applied_to(Packing::Scope::experts)},
                   {"bitsandbytes", packings::bnb4}})
         .set(method);
@@ -96,7 +100,8 @@ void add_figures(Report& report, const vllm::Allocation& a, bool estimate) {
 Source Vllm::open(const Parsed& parsed, const Host& host) {
     Source source = open_architecture(inputs, parsed, host);
     for (const Value& json : overrides) source.override_context(json);
-    if (quantization && !source.checkpoint().quantized()) settings.quantization = format_on_loading(*quantization);
+    if (quantization && !source.checkpoint().quantized())
+        settings.quantization = format_on_loading(*quantization, source.file.model);
     settle_speculation(*this, model_argument(inputs, parsed), source.file.model);
     settings.lora.count = enable_lora ? max_loras : 0;
     return source;

@@ -1,4 +1,5 @@
-// `kvsize vllm`: what its flags set. vllm_table.cpp lists them, and vllm_json.cpp reads those that take JSON.
+// `kvsize vllm`: what its flags set. vllm_table.cpp and vllm_cache_flags.cpp list them, and vllm_json.cpp reads those
+// that take JSON.
 #pragma once
 
 #include <kvsize/engines/vllm/engine.hpp>
@@ -23,7 +24,6 @@ struct Vllm {
     bool enable_lora = false;
     std::uint32_t max_loras = 1;
     bool names_lora_targets = false;
-    std::uint32_t prefill_context_ranks = 1;
 
     Syntax syntax();
     Source open(const Parsed& parsed, const Host& host);
@@ -32,6 +32,11 @@ struct Vllm {
     // The rows of the flags that take JSON.
     std::vector<Flag> json_flags();
 };
+
+std::vector<Flag> vllm_cache_flags(vllm::Settings& settings);
+Binding attention_backend(vllm::Backend& setting);
+Binding moe_backend(bool& trtllm);
+Binding gibibytes(Bytes& setting);
 
 // Turns vLLM's special forms into plain flags: `serve`, -O3, --no-enable-X, and --flag.key VALUE.
 Words plain_vllm_flags(const Words& words);

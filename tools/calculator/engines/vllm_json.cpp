@@ -26,10 +26,13 @@ public:
     }
     void read(const char* key, const Binding& binding) const { read(key, binding.set); }
 
-    void refuse(const char* key) const {
-        const auto found = json_.find(key);
-        if (found == json_.end() || found->is_null() || *found == false || *found == "auto") return;
-        throw InputError("kvsize does not model what {}.{} does to memory", path_, key);
+    // Unless they have a value that turns them off.
+    void refuse(std::initializer_list<const char*> keys) const {
+        for (const char* key : keys) {
+            const Json value = json_.value(key, Json());
+            if (value.empty() || value == false || value == 0 || value == "auto" || value == "disable") continue;
+            throw InputError("kvsize does not model what {}.{} does to memory", path_, key);
+        }
     }
 
     bool has_object(const char* key) const { return json_.contains(key) && json_[key].is_object(); }
@@ -57,7 +60,7 @@ void read_speculation(const Object& config, Vllm& command) {
     config.read("model", bind::text(command.inputs.draft, ""));
     config.read("num_speculative_tokens", bind::count(s.speculation.tokens, of_ranks));
     config.read("draft_tensor_parallel_size", [&](const Value& value) { s.whole_draft = value.count(of_ranks) == 1; });
-    for (const char* key : {"kv_cache_dtype", "subfolder", "draft_lm_head_quantization"}) config.refuse(key);
+    config.refuse({"kv_cache_dtype", "subfolder", "draft_lm_head_quantization", "prefill_skip_draft_verification"});
 }
 
 // A limit is a count, or an object that holds one.
@@ -108,20 +111,43 @@ Binding compilation(Settings& s) {
     return binding;
 }
 
+vllm::Connector connector_named(const std::string& name) {
+    if (starts_with(name, "Nixl") || name == "LMCacheMPConnector") return vllm::Connector::exported;
+    const bool registers = starts_with(name, "Mooncake") || starts_with(name, "MoRIIO") || starts_with(name, "UMBP");
+    return registers ? vllm::Connector::registered : vllm::Connector::in_process;
+}
+
 void read_transfer(const Object& config, Settings& s) {
     config.read("kv_connector", [&](const Value& connector) {
+        s.connector = connector_named(connector.text);
         // These cannot work with groups of layers, so vLLM turns the hybrid manager off for them.
         for (const char* name : {"LMCacheConnectorV1", "HF3FSKVConnector", "ExampleConnector"}) {
             s.hybrid_manager = s.hybrid_manager && connector.text != name;
         }
+    });
+    config.read("kv_buffer_device", [&](const Value& device) {
+        if (device.text == "cpu") s.connector = vllm::Connector::in_process;
     });
     config["kv_connector_extra_config"].read("cpu_bytes_to_use", [&](const Value& value) {
         s.kv_offloading_size = Bytes{1} * std::clamp(value.real(), 0.0, 1e18);
     });
 }
 
-void read_attention(const Object& config) {
-    for (const char* key : {"indexer_kv_dtype", "use_fp4_indexer_cache", "hisparse_config"}) config.refuse(key);
+void read_attention(const Object& config, Settings& s) {
+    config.read("backend", attention_backend(s.attention_backend));
+    config.read("indexer_kv_dtype", bind::choice(s.fp4_indexer, "", {{"auto", false}, {"mxfp4", true}}));
+    config.read("use_fp4_indexer_cache", bind::sets(s.fp4_indexer));  // its name in earlier releases
+    config.refuse({"backend_per_kind", "hisparse_config", "sparse_mla_prefill_workspace_factor"});
+}
+
+void read_kernels(const Object& config, Settings& s) {
+    config.read("moe_backend", moe_backend(s.trtllm_moe));
+    config.refuse({"rdna_hybrid_w4a16_prefill_dequant", "b12x_moe_uncompressed_scales"});
+}
+
+void read_ngrams(const Object& config, Settings& s) {
+    config.read("cpu_offload", bind::sets(s.offloads_ngrams));
+    config.refuse({"disk_offload", "embedding_across_dp", "peer_group_size"});
 }
 
 // {"a": {"b": VALUE}} for the path "a.b". A value that is not JSON is a string.
@@ -165,7 +191,15 @@ std::vector<Flag> Vllm::json_flags() {
             {{"--kv-transfer-config"},
              "a connector, and its tier of the cache on the host",
              object([&s](const Object& config) { read_transfer(config, s); })},
-            {{"--attention-config", "-ac"}, "its keys that change the cache are refused", object(read_attention)}};
+            {{"--attention-config", "-ac"},
+             "backend and indexer_kv_dtype; its other keys that change memory are refused",
+             object([&s](const Object& config) { read_attention(config, s); })},
+            {{"--kernel-config"},
+             "moe_backend; its other keys that change memory are refused",
+             object([&s](const Object& config) { read_kernels(config, s); })},
+            {{"--engram-config"},
+             "cpu_offload, which keeps n-gram tables on the host",
+             object([&s](const Object& config) { read_ngrams(config, s); })}};
 }
 
 Words plain_vllm_flags(const Words& words) {

@@ -1,4 +1,6 @@
 // The flags of `vllm serve` that bear on memory.
+#include <algorithm>
+
 #include "engines/vllm.hpp"
 #include "engines/vllm_flags.hpp"
 
@@ -6,8 +8,8 @@ namespace calculator {
 namespace {
 
 using Settings = vllm::Engine::Settings;
-using vllm::KvType;
-using vllm::PrefixCaching;
+using vllm::AllToAll;
+using vllm::Switch;
 
 Binding max_model_len(Settings& settings) {
     Binding binding = bind::count(settings.max_model_len, vllm_count);
@@ -20,32 +22,29 @@ Binding max_model_len(Settings& settings) {
     return binding;
 }
 
-Binding cache_type(KvType& setting) {
-    return bind::choice(setting, "TYPE",
-                        {{"auto", KvType::model_dtype},
-                         {"bfloat16", KvType::sixteen_bits},
-                         {"float16", KvType::sixteen_bits},
-                         {"fp8", KvType::fp8},
-                         {"fp8_e4m3", KvType::fp8},
-                         {"fp8_e5m2", KvType::fp8},
-                         {"fp8_ds_mla", KvType::fp8_ds_mla},
-                         {"int8_per_token_head", KvType::per_token_head},
-                         {"fp8_per_token_head", KvType::per_token_head},
-                         {"int4_per_token_head", KvType::int4_per_token_head},
-                         {"nvfp4", KvType::nvfp4},
-                         {"nvfp4_4over6", KvType::nvfp4}});
+Binding keep(std::optional<Value>& kept, std::string value_name) {
+    return {Arity::one, std::move(value_name), [&kept](const Value& value) { kept = value; }};
 }
 
-Binding gibibytes(Bytes& setting) {
-    return {Arity::one, "GIB", [&setting](const Value& value) {
-                const double size = value.real();
-                if (size < 0 || size > 1e6) value.refuse("is not between 0 and 1,000,000");
-                setting = 1_GiB * size;
+// For a flag whose other values change memory in ways that are not modelled.
+Binding only(std::vector<std::string_view> values) {
+    return {Arity::one, fmt::to_string(fmt::join(values, "|")), [values](const Value& value) {
+                if (std::find(values.begin(), values.end(), value.text) != values.end()) return;
+                value.refuse("changes memory in a way that kvsize does not model");
             }};
 }
 
-Binding keep(std::optional<Value>& kept, std::string value_name) {
-    return {Arity::one, std::move(value_name), [&kept](const Value& value) { kept = value; }};
+Binding all_to_all(AllToAll& setting) {
+    return bind::choice(setting, "NAME",
+                        {{"auto", AllToAll::collectives},
+                         {"allgather_reducescatter", AllToAll::collectives},
+                         {"naive", AllToAll::collectives},
+                         {"pplx", AllToAll::collectives},
+                         {"flashinfer_nvlink_one_sided", AllToAll::collectives},
+                         {"flashinfer_nvlink_two_sided", AllToAll::collectives},
+                         {"flashinfer_all2allv", AllToAll::collectives},
+                         {"deepep_high_throughput", AllToAll::high_throughput},
+                         {"deepep_low_latency", AllToAll::low_latency}});
 }
 
 Binding each_of(Binding binding) {
@@ -104,6 +103,7 @@ std::vector<Flag> batch_flags(Settings& s) {
             "VLLM_ALLOW_LONG_MAX_MODEL_LEN"),
         {{"--max-num-batched-tokens"}, "tokens in one step", bind::count(s.max_num_batched_tokens, vllm_count)},
         {{"--max-num-seqs"}, "sequences in one step", bind::count(s.max_num_seqs, vllm_count)},
+        {{"--max-num-active-seqs"}, "those of them that it admits", bind::count(s.max_num_active_seqs, vllm_count)},
         {{"--performance-mode"},
          "throughput doubles the defaults of those two",
          bind::choice(s.throughput_mode, "MODE",
@@ -129,10 +129,10 @@ std::vector<Flag> budget_flags(Settings& s) {
         {{"--num-gpu-blocks-override"}, "the same in blocks", bind::count(s.num_gpu_blocks_override, vllm_count)},
         {{"--enable-extensible-kv-cache"},
          "give the cache what is free after warm-up",
-         bind::sets(s.extensible_kv_cache)},
+         bind::sets(s.extensible_kv_cache, Switch::on)},
         {{"--disable-extensible-kv-cache"},
          "give it what is left of 0.92 of the card, as earlier releases did",
-         bind::sets(s.extensible_kv_cache, false)},
+         bind::sets(s.extensible_kv_cache, Switch::off)},
         {{"--enforce-eager"}, "capture no CUDA graphs", bind::sets(s.enforce_eager)},
         {{"--no-enforce-eager"}, "capture CUDA graphs", bind::sets(s.enforce_eager, false)},
         {{"--optimization-level"},
@@ -149,24 +149,7 @@ std::vector<Flag> budget_flags(Settings& s) {
             .or_variable("VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS")};
 }
 
-std::vector<Flag> cache_flags(Settings& s) {
-    return {
-        {{"--kv-cache-dtype"}, "the type of the cache", cache_type(s.kv_type)},
-        {{"--block-size"}, "tokens in a block", bind::count(s.block_size, vllm_count)},
-        {{"--enable-prefix-caching"},
-         "keep blocks for shared prefixes",
-         bind::sets(s.prefix_caching, PrefixCaching::on)},
-        {{"--disable-prefix-caching"}, "keep none", bind::sets(s.prefix_caching, PrefixCaching::off)},
-        {{"--mamba-cache-dtype"}, "the type of the convolution and the state", bind::dtype(s.mamba_cache_dtype)},
-        {{"--mamba-ssm-cache-dtype"}, "the type of the state alone", bind::dtype(s.mamba_ssm_cache_dtype)},
-        {{"--disable-hybrid-kv-cache-manager"}, "bill windows as full attention", bind::sets(s.hybrid_manager, false)},
-        {{"--enable-hybrid-kv-cache-manager"}, "bill windows by their size", bind::sets(s.hybrid_manager)},
-        {{"--disable-sliding-window"}, "cut the context to the window", bind::sets(s.disable_sliding_window)},
-        {{"--enable-sliding-window"}, "keep the model's windows", bind::sets(s.disable_sliding_window, false)},
-        {{"--kv-offloading-size"}, "a tier of the cache on the host", gibibytes(s.kv_offloading_size)}};
-}
-
-std::vector<Flag> split_flags(Settings& s, std::uint32_t& prefill_context_ranks) {
+std::vector<Flag> split_flags(Settings& s) {
     return {
         Flag{{"--tensor-parallel-size", "-tp"}, "tensor-parallel ranks", bind::tensor_ranks(s.split.tensor, s.spread)}
             .chosen_by_engine(),
@@ -177,9 +160,23 @@ std::vector<Flag> split_flags(Settings& s, std::uint32_t& prefill_context_ranks)
         {{"--decode-context-parallel-size", "-dcp"},
          "tensor ranks that divide the tokens",
          bind::count(s.split.context, of_ranks)},
-        {{"--prefill-context-parallel-size", "-pcp"}, "only 1 is modelled", bind::count(prefill_context_ranks, {1, 1})},
-        {{"--enable-expert-parallel", "-ep"}, "place whole experts on the ranks", bind::sets(s.split.expert)},
-        {{"--disable-expert-parallel"}, "slice every expert", bind::sets(s.split.expert, false)}};
+        {{"--prefill-context-parallel-size", "-pcp"}, "only 1 is modelled", only({"1"})},
+        {{"--dcp-q-replicate"}, "give each of them the query projections of all", bind::sets(s.dcp_q_replicate)},
+        {{"--no-dcp-q-replicate"}, "divide those projections", bind::sets(s.dcp_q_replicate, false)},
+        {{"--enable-batch-sharded-sampling"}, "divide the sampling among ranks", bind::sets(s.batch_sharded_sampling)},
+        {{"--disable-batch-sharded-sampling"}, "sample on every rank", bind::sets(s.batch_sharded_sampling, false)}};
+}
+
+std::vector<Flag> expert_flags(Settings& s) {
+    return {{{"--enable-expert-parallel", "-ep"}, "place whole experts on the ranks", bind::sets(s.split.expert)},
+            {{"--disable-expert-parallel"}, "slice every expert", bind::sets(s.split.expert, false)},
+            {{"--moe-backend"}, "TensorRT-LLM's kernels pad the experts", moe_backend(s.trtllm_moe)},
+            {{"--all2all-backend"}, "what carries tokens to the experts of other replicas", all_to_all(s.all_to_all)},
+            {{"--enable-eplb"}, "balance the experts, through a buffer", bind::sets(s.balances_experts)},
+            {{"--disable-eplb"}, "leave them in place", bind::sets(s.balances_experts, false)},
+            {{"--enable-dbo"}, "overlap two batches, each with a workspace", bind::sets(s.dual_batch_overlap)},
+            {{"--disable-dbo"}, "run one at a time", bind::sets(s.dual_batch_overlap, false)},
+            {{"--ubatch-size"}, "only 0 and 1 are modelled", only({"0", "1"})}};
 }
 
 std::vector<Flag> loading_flags(Settings& s) {
@@ -188,6 +185,7 @@ std::vector<Flag> loading_flags(Settings& s) {
         s.pooling = s.pooling || (value.text != "auto" && value.text != "none");
     };
     return {{{"--dtype"}, "the type of the weights and activations", bind::dtype(s.dtype)},
+            {{"--model-impl"}, "only vLLM's own models are modelled", only({"auto", "vllm"})},
             {{"--runner", "--task"},
              "pooling gives embeddings or scores, and samples nothing",
              bind::choice(s.pooling, "KIND",
@@ -210,6 +208,11 @@ std::vector<Flag> loading_flags(Settings& s) {
             {{"--mm-encoder-tp-mode"},
              "data keeps the tower whole on every rank",
              bind::choice(media.whole_tower, "MODE", {{"weights", false}, {"data", true}})},
+            {{"--encoder-cache-size"},
+             "tokens of the tower's outputs to keep",
+             bind::count(media.encoder_cache, vllm_count)},
+            {{"--disable-chunked-mm-input"}, "make a step hold a whole image", bind::sets(media.chunked, false)},
+            {{"--enable-chunked-mm-input"}, "divide an image among steps", bind::sets(media.chunked)},
             {{"--skip-mm-profiling"}, "reserve nothing for the tower's activations", bind::sets(media.profiled, false)},
             {{"--no-skip-mm-profiling"}, "reserve room for the largest input", bind::sets(media.profiled)}};
 }
@@ -237,8 +240,9 @@ Syntax Vllm::syntax() {
         {{"--rope-scaling"}, "a change to RoPE's scaling", {Arity::one, "JSON", scale_rope}}};
     append(flags, batch_flags(s));
     append(flags, budget_flags(s));
-    append(flags, cache_flags(s));
-    append(flags, split_flags(s, prefill_context_ranks));
+    append(flags, vllm_cache_flags(s));
+    append(flags, split_flags(s));
+    append(flags, expert_flags(s));
     append(flags, loading_flags(s));
     append(flags, json_flags());
     append(

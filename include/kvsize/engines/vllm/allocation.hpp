@@ -25,7 +25,7 @@ struct Allocation {
     const char* refusal = nullptr;  // why vLLM would not start
     Tokens max_model_len{};
     Tokens max_num_batched_tokens{};
-    Sequences max_num_seqs{};
+    Sequences max_num_seqs{};  // that it admits
     Tokens block_size{};
     std::uint64_t blocks_per_request = 0;  // at the worst moment of its prefill
     Bytes reserve{};                       // an estimate, for each rank
@@ -34,6 +34,7 @@ struct Allocation {
 
     // For each data-parallel rank.
     Bytes host_weights{};
+    Bytes host_tables{};  // of n-grams; the ranks of one machine share them
     Bytes host_cache{};
     Tokens host_cache_tokens{};  // 0 if several groups draw on it
 
@@ -80,7 +81,8 @@ constexpr Error check_question(const Checkpoint& checkpoint, const Checkpoint* d
         return errors::setting_must_not_be_zero();
     }
     if (any_above(max_setting, value_of(settings.max_model_len), value_of(settings.max_num_batched_tokens),
-                  value_of(settings.max_num_seqs), value_of(settings.block_size), settings.num_gpu_blocks_override) ||
+                  value_of(settings.max_num_seqs), value_of(settings.block_size), settings.num_gpu_blocks_override,
+                  value_of(settings.multimodal.encoder_cache)) ||
         any_above(max_count, speculation.drafted(), settings.data_parallel, settings.async_scheduling_depth,
                   settings.redundant_experts, settings.lora.rank, settings.lora.expert_rank)) {
         return errors::setting_is_past_the_limit();
@@ -91,11 +93,21 @@ constexpr Error check_question(const Checkpoint& checkpoint, const Checkpoint* d
     }
     if (!speculation.needs_draft_checkpoint()) return {};
     if (draft == nullptr) return errors::speculation_needs_a_draft();
-    // A head follows the target's split whatever it is asked. Whether a whole model does depends on its family.
-    if (settings.whole_draft && !speculation.uses_head() && split.tensor > 1) {
-        return errors::engine_rule_for_this_setting_is_not_known();
-    }
     return check(draft->model, Parallelism{split.tensor});
+}
+
+// Combinations for which vLLM has rules that are not modelled.
+constexpr bool unmodelled(const Server& server) {
+    const Settings& settings = server.settings;
+    const Gpu& gpu = settings.gpu;
+    const bool names_backend = settings.attention_backend != Backend::automatic;
+    if (server.turboquant_cache() && server.draft != nullptr) return true;
+    if (server.unquantized_ends() != 0 && (names_backend || settings.split.pipeline > 1)) return true;
+    if (settings.disable_mla && (server.has.sparse_latent || server.has.compressed || server.has.state)) return true;
+    const bool deepseek_v41 = server.family.has(Quirk::shared_compression);
+    if (settings.fp4_indexer && (!server.has.compressed || deepseek_v41)) return true;
+    const bool a100 = gpu.nvidia_from(80) && gpu.nvidia_below(86);  // it has kernels of its own there
+    return deepseek_v41 && (a100 || settings.speculation || names_backend);
 }
 
 constexpr Bytes unsplit_weights(const Server& server) {
@@ -104,6 +116,7 @@ constexpr Bytes unsplit_weights(const Server& server) {
     alone.split = {};
     alone.partition = {};
     alone.data_parallel = 1;
+    alone.offloads_ngrams = false;
     return RankWeights({server.target, server.draft, server.family, alone}, *server.target.weights).of_stage(0);
 }
 
@@ -116,6 +129,7 @@ constexpr void place_stages(Allocation& result, const Server& server, const Grou
             const Bytes offloaded = weights.offloaded(i);
             stage.weights = weights.of_stage(i) - offloaded;
             result.host_weights += offloaded * settings.split.tensor;
+            result.host_tables += weights.host_tables(i);
         }
         stage.pool_block = groups.pool_block(i);
         stage.available = settings.num_gpu_blocks_override != 0  ? stage.pool_block * settings.num_gpu_blocks_override
@@ -127,6 +141,7 @@ constexpr void place_stages(Allocation& result, const Server& server, const Grou
 // The host keeps each rank's share of a block, aligned to 4 KiB. The ranks of a node share one copy of MLA's latents.
 constexpr void place_host_cache(Allocation& result, const Server& server, const Groups& groups) {
     const Parallelism& split = server.settings.split;
+    if (server.settings.lmcache_offloading) return;  // its own server has the tier, at a size of its own
     result.host_cache = server.settings.kv_offloading_size;
     if (result.host_cache == Bytes{0} || !groups.single()) return;
     Bytes share{};
@@ -177,20 +192,23 @@ constexpr Result<Allocation> allocate_loaded(const Server& server) {
     const Settings& settings = server.settings;
     if (value_of(server.max_model_len) > max_setting) return errors::setting_is_past_the_limit();
     const Groups groups(server);
-    if (!groups.known) return errors::engine_rule_for_this_setting_is_not_known();
+    if (!groups.known || unmodelled(server)) return errors::engine_rule_for_this_setting_is_not_known();
     const Result<Budget> budget = budget_of(server);
     if (!budget) return budget.error();
 
     Allocation result;
     result.max_model_len = server.max_model_len;
     result.max_num_batched_tokens = server.batch_tokens;
-    result.max_num_seqs = server.sequences;
+    result.max_num_seqs =
+        settings.max_num_active_seqs != Sequences{0} ? settings.max_num_active_seqs : server.sequences;
     result.block_size = Tokens{groups.block()};
     result.blocks_per_request = groups.prefill_blocks(value_of(result.max_model_len));
     result.reserve = budget->reserve;
     result.usable = budget->usable;
-    result.weights = unsplit_weights(server);
     place_stages(result, server, groups);
+    const bool one_rank = settings.split.ranks() == 1 && settings.data_parallel == 1;
+    result.weights =
+        one_rank ? result.stages[0].weights + result.host_weights + result.host_tables : unsplit_weights(server);
     place_host_cache(result, server, groups);
 
     const bool has_card = settings.card_memory() != Bytes{0};
@@ -202,6 +220,7 @@ constexpr Result<Allocation> allocate_loaded(const Server& server) {
         result.refusal = fill_pool(result, server, groups);
     }
     if (budget->refusal != nullptr) result.refusal = budget->refusal;
+    if (groups.refusal() != nullptr) result.refusal = groups.refusal();
     if (const char* reason = refuse_settings(server)) result.refusal = reason;
 
     result.fits = result.has_budget && result.starts();

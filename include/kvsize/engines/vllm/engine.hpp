@@ -51,7 +51,7 @@ struct Engine {
         result.sequences = detail::lesser(a.decoding_at_once, a.max_num_seqs) * replicas;
         result.pooled = true;
         result.self_judged = settings.states_cache_size();
-        result.host.weights = a.host_weights * replicas;
+        result.host.weights = a.host_weights * replicas + a.host_tables;
         result.host.cache = a.host_cache * replicas;
         result.spills = result.host.need() != Bytes{0};
         for (std::uint32_t i = 0; i < settings.split.pipeline; ++i) {
@@ -72,7 +72,9 @@ struct Engine {
                 settings.max_model_len = change.context;
                 settings.fit_max_model_len = false;
                 return true;
-            case Change::Kind::sequences: settings.max_num_seqs = change.sequences; return true;
+            case Change::Kind::sequences:
+                settings.max_num_seqs = change.sequences;
+                return change.sequences >= settings.max_num_active_seqs;
             case Change::Kind::eight_bit_cache: return detail::assign(settings.kv_type, KvType::fp8);
             case Change::Kind::utilization: settings.gpu_memory_utilization = change.utilization; return true;
             case Change::Kind::weights:

@@ -21,23 +21,24 @@ struct Bucket {
 
 class Groups {
 public:
-    constexpr explicit Groups(const Server& server) : server_(server), pages_(server) {
-        const PageCounts as_asked = pages_.of({0, server.model.depth()}, true);
-        for (const auto& [page, count] : as_asked) {
+    constexpr explicit Groups(const Server& server)
+        : server_(server), pages_(server), all_(pages_.of({0, server.model.depth()}, true)) {
+        for (const auto& [page, count] : all_) {
             largest_page_ = greater(largest_page_, page.bytes);
             as_full_ = as_full_ || (page.keeps == Page::Keeps::everything && !server.settings.hybrid_manager);
         }
-        const bool packs = server.has.compressed || (server.has.sparse_heads && server.has.state);
-        fill_buckets(settled(as_asked));
-        known = !as_asked.overflows && !(packs && as_full_);
+        const bool packs = server.has.compressed || server.has.key_pool > 1;
+        fill_buckets(settled(all_));
+        known = !all_.overflows && !(packs && as_full_);
         if (size_ <= 1) return;
         if (packs) {
-            deal_packed(as_asked);
+            alignment_ = pages_.packed_alignment();
+            deal_packed(all_);
             return;
         }
-        for (const auto& [page, count] : as_asked) known = known && (page.paddable || divides_largest(page));
+        for (const auto& [page, count] : all_) known = known && (page.paddable || divides_largest(page));
         equal_pages_ = true;
-        fill_buckets(settled(as_asked));
+        fill_buckets(settled(all_));
         deal_evenly();
     }
 
@@ -48,14 +49,16 @@ public:
     constexpr bool empty() const { return size_ == 0; }
     constexpr bool single() const { return size_ == 1; }
     constexpr std::uint64_t block() const { return pages_.block(); }
+    constexpr const char* refusal() const { return pages_.refusal(); }
 
     // What one block of the pool costs each rank of a stage: the pages of its largest group there.
     constexpr Bytes pool_block(std::uint32_t stage) const {
         const LayerRange range = server_.settings.stage_range(server_.model.depth(), stage);
-        const PageCounts held = settled(pages_.of(range, server_.last(stage)));
+        const PageCounts held =
+            settled(server_.settings.split.pipeline == 1 ? all_ : pages_.of(range, server_.last(stage)));
         Bytes largest{};
         for (const Bucket& bucket : *this) largest = greater(largest, group_bytes(bucket, held, bucket.groups));
-        return largest;
+        return round_up(largest, alignment_);
     }
 
     // The blocks of one request at the worst moment of its prefill, which is what vLLM's log counts.
@@ -209,7 +212,9 @@ private:
 
     const Server& server_;
     Pages pages_;
+    PageCounts all_;  // of every stage, before they are made equal
     Bytes largest_page_{};
+    Bytes alignment_{1};
     bool as_full_ = false;
     bool equal_pages_ = false;
     Bucket buckets_[PageCounts::capacity] = {};

@@ -1,279 +1,230 @@
-// The pages of each layer's caches: what one block of tokens, or one recurrent state, takes on a rank.
+// The size of a block, and the pages that each layer's caches have at that size.
 #pragma once
 
 #include <cstdint>
 
-#include "kvsize/engines/vllm/server.hpp"
+#include "kvsize/engines/vllm/backends.hpp"
+#include "kvsize/engines/vllm/compressed.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
 namespace vllm::detail {
 
-struct Page {
-    // What a request holds on to.
-    enum class Keeps : std::uint8_t {
-        everything,
-        window,
-        dflash_window,  // a DFlash head's, which skips what a long prompt leaves behind
-        chunk,
-        source,       // the encoder's output, for cross-attention
-        state,        // a recurrent state, and copies of it
-        ngram_state,  // the same for an n-gram table, which every rank holds whole
-        ring,         // one block, written round and round
-    };
-
-    Keeps keeps = Keeps::everything;
-    std::uint64_t tokens = 0;
-    Bytes bytes{};
-    std::uint64_t span = 0;  // of a window or chunk
-    bool paddable = true;    // MLA's kernels cannot step over padding
-    bool draft = false;
-
-    constexpr bool holds_state() const { return keeps == Keeps::state || keeps == Keeps::ngram_state; }
-    constexpr bool windowed() const { return keeps == Keeps::window || keeps == Keeps::dflash_window; }
-
-    // Layers can be in one group only if they can share a table of blocks.
-    constexpr bool shares_table(const Page& other) const {
-        return keeps == other.keeps && tokens == other.tokens && span == other.span;
-    }
-};
-
-// The distinct pages of some layers, and how many caches have each.
-class PageCounts {
-public:
-    struct Entry {
-        Page page;
-        std::uint64_t count = 0;
-    };
-
-    constexpr void add(const Page& page, std::uint64_t count) {
-        std::uint32_t i = 0;
-        while (i < size_ && !(entries_[i].page.shares_table(page) && entries_[i].page.bytes == page.bytes)) ++i;
-        overflows = overflows || i == capacity;
-        if (i == capacity) return;
-        if (i == size_) entries_[size_++].page = page;
-        entries_[i].page.draft = entries_[i].page.draft && page.draft;
-        entries_[i].count += count;
-    }
-
-    constexpr const Entry* begin() const { return entries_; }
-    constexpr const Entry* end() const { return entries_ + size_; }
-
-    static constexpr std::uint32_t capacity = 16;
-    bool overflows = false;
-
-private:
-    Entry entries_[capacity] = {};
-    std::uint32_t size_ = 0;
-};
-
 class Pages {
 public:
-    constexpr explicit Pages(const Server& server) : server_(server), settings_(server.settings) {
-        block_ = settings_.block_size != Tokens{0} ? value_of(settings_.block_size) : preferred_block(server);
+    constexpr explicit Pages(const Server& server)
+        : server_(server), settings_(server.settings), type_(server.kv_type) {
+        choose_backends(server.model, true);
+        if (server.draft != nullptr) choose_backends(server.draft->model, false);
+        const std::uint64_t asked = value_of(settings_.block_size);
+        if (asked % own_multiple() != 0) refusal_ = "no attention back end takes this block size";
+        block_ = asked != 0 ? asked : greater(preferred_block_ != 0 ? preferred_block_ : 64, own_multiple());
+        // A page of TurboQuant's must be as large as the smallest page of the layers that it spares.
+        if (server.unquantized_ends() != 0) block_ = greater<std::uint64_t>(block_, 32);
         if (server.has.state && server.has.attention) grow_block_to_hold_a_state();
-    }
-
-    // What the attention back end takes by default. The sparse ones take nothing smaller.
-    static constexpr std::uint64_t preferred_block(const Server& server) {
-        if (server.has.compressed) return 256;
-        return server.has.sparse_heads && !server.has.state ? 128 : 64;
     }
 
     constexpr std::uint64_t block() const { return block_; }
 
+    // Why some layer has no back end, or null.
+    constexpr const char* refusal() const { return refusal_; }
+
+    // Sparse MLA's kernels step through the pool by rows, so blocks whose pages lie side by side are this far apart.
+    constexpr Bytes packed_alignment() const {
+        if (server_.has.compressed) return CompressedPages(server_).block_alignment();
+        if (!server_.has.sparse_latent) return Bytes{1};
+        const bool paged = type_ == KvType::fp8_ds_mla && backend_ != Backend::rocm_aiter_mla_sparse;
+        const std::uint64_t rows = paged ? 64 : backend_ == Backend::flashinfer_mla_sparse ? 32 : 1;
+        return Bytes{least_common_multiple(value_of(latent_row_) * rows, value_of(with_scales(128)))};
+    }
+
     // The caches of the layers in `range`, and of whatever drafts for the model if `with_draft`.
     constexpr PageCounts of(LayerRange range, bool with_draft) const {
+        const ModelView& model = server_.model;
+        const std::uint32_t spared = server_.unquantized_ends();
+        const std::uint32_t last_spared = model.depth() - spared;
         PageCounts counts;
-        add_layers(counts, server_.model, range, false);
+        add_layers(counts, model, {range.begin, lesser(range.end, spared)}, KvType::model_dtype);
+        add_layers(counts, model, {greater(range.begin, spared), lesser(range.end, last_spared)}, type_);
+        add_layers(counts, model, {greater(range.begin, last_spared), range.end}, KvType::model_dtype);
         if (with_draft && server_.mtp_layers() != 0) {
-            add_layer(counts, shard(draft_layer(server_.model), settings_.split.tensor), server_.mtp_layers(), true);
+            add_layer({counts, server_.mtp_layers(), Owner::mtp}, on_rank(draft_layer(model)), type_);
         }
         if (with_draft && server_.draft != nullptr) {
-            add_layers(counts, server_.draft->model, {0, server_.draft->model.depth()}, true);
+            const ModelView& draft = server_.draft->model;
+            add_layers(counts, draft, {0, draft.depth()}, server_.kv_type, Owner::draft);
         }
         return counts;
     }
 
 private:
-    constexpr void add_layers(PageCounts& counts, const ModelView& model, LayerRange range, bool draft) const {
-        for (std::uint32_t kind = 0; kind < model.kind_count(); ++kind) {
-            std::uint64_t count = 0;
-            for (std::uint32_t i = range.begin; i < range.end; ++i) count += model.kind_of(i) == kind ? 1U : 0U;
-            if (count != 0) add_layer(counts, shard(model.kind(kind), settings_.split.tensor), count, draft);
+    enum class Owner : std::uint8_t { target, mtp, draft };
+
+    // Counts each page that it is given for so many layers.
+    struct Adder {
+        PageCounts& counts;
+        std::uint64_t layers;
+        Owner owner;
+
+        constexpr void operator()(Page page) const {
+            page.draft = owner != Owner::target;
+            counts.add(page, layers);
         }
+    };
+
+    constexpr Layer on_rank(Layer layer, Owner owner = Owner::target) const {
+        if (owner != Owner::draft) return shard(layer, settings_.split.tensor);
+        // A window that all of the target's layers have is a setting of the whole engine.
+        if (server_.has.only_windows && !layer.retention.limited()) layer.retention = server_.model.layer(0).retention;
+        return shard(layer, server_.draft_cache_ranks());
     }
 
-    // `layer` is one rank's share.
-    constexpr void add_layer(PageCounts& counts, const Layer& layer, std::uint64_t count, bool draft) const {
-        const auto add = [&](Page page) {
-            page.draft = draft;
-            counts.add(page, count);
-        };
-        if (layer.attention.kind == Attention::Kind::tied_kv) return add_compressed(layer, add);
-        if (layer.owns_kv()) add(attention_page(layer, draft));
-        if (layer.owns_kv() && layer.indexer) add_indexer(layer, add);
-        if (layer.caches_source()) add({Page::Keeps::source, block_, token_bytes(layer.attention) * block_});
-        if (layer.recurrent) add({Page::Keeps::state, block_, greater(state_bytes(layer), state_page_)});
-        if (layer.ngrams) add({Page::Keeps::ngram_state, block_, greater(ngram_bytes(layer), state_page_)});
-    }
-
-    // 8-bit entries of sparse attention have a float32 scale for every 128 elements.
-    static constexpr Bytes with_scales(std::uint64_t elements) {
-        return Bytes{elements} + f32.bytes(divide_up(elements, 128));
-    }
-
-    constexpr Bytes token_bytes(Attention a) const {
-        const Gpu& gpu = settings_.gpu;
-        const bool expands = a.kind == Attention::Kind::latent && server_.family.has(Quirk::expands_latent);
-        if (expands) a = mha(QueryHeads{a.query_heads}, HeadDim{a.key_dim});  // V is padded to K's width
-        if (a.kind == Attention::Kind::latent && server_.has.sparse_latent) {
-            // Data-centre Blackwell reads plain FP8, and the other Blackwell cards read only this layout.
-            const bool scaled = server_.kv_type == KvType::fp8_ds_mla || gpu.nvidia_from(120) ||
-                                (server_.kv_type == KvType::fp8 && !gpu.nvidia_from(100));
-            if (scaled) return with_scales(a.latent_rank) + bf16.bytes(a.rope_dim);
-        }
-        const std::uint64_t elements = a.key_row() + a.value_row();
-        switch (server_.kv_type) {
-            case KvType::model_dtype: return server_.dtype.bytes(elements);
-            case KvType::sixteen_bits: return f16.bytes(elements);
-            case KvType::per_token_head: return Bytes{elements} + f32.bytes(2) * a.kv_heads;
-            case KvType::int4_per_token_head: return Bytes{elements / 2} + f32.bytes(2) * a.kv_heads;
-            case KvType::nvfp4: return Bytes{elements / 2 + elements / 16};
-            default: return fp8.bytes(elements);
-        }
-    }
-
-    // Where FlashAttention cannot read the cache's type, FlashInfer does, in blocks of at most 64 tokens.
-    constexpr std::uint64_t window_block() const {
-        const Gpu& gpu = settings_.gpu;
-        const bool flashinfer =
-            server_.kv_type == KvType::nvfp4 || (server_.fp8_cache() && (gpu.nvidia_below(90) || gpu.nvidia_from(120)));
-        std::uint64_t tokens = flashinfer && server_.largest_unchunked_item() == Tokens{0} ? 64 : block_;
-        while (block_ % tokens != 0) tokens /= 2;
-        return tokens;
-    }
-
-    constexpr Page attention_page(const Layer& layer, bool draft) const {
-        Page page{Page::Keeps::everything, block_};
-        if (layer.retention.kind == Retention::Kind::chunk) {
-            page.keeps = Page::Keeps::chunk;
-        } else if (layer.retention.kind == Retention::Kind::window && !settings_.disable_sliding_window) {
-            const bool dflash = draft && settings_.speculation.method == Speculation::Method::dflash;
-            page = {dflash ? Page::Keeps::dflash_window : Page::Keeps::window, window_block()};
-        }
-        if (page.keeps != Page::Keeps::everything) page.span = lesser(value_of(layer.retention.span), max_setting);
-        page.bytes = token_bytes(layer.attention) * page.tokens;
-        page.paddable = layer.attention.kind != Attention::Kind::latent || server_.family.has(Quirk::expands_latent);
-        return page;
-    }
-
-    template <class Add>
-    constexpr void add_indexer(const Layer& layer, const Add& add) const {
-        const std::uint64_t dim = layer.indexer.dim;
-        const std::uint64_t pooling = greater(layer.indexer.pool, 1U);
-        const Bytes key = layer.attention.kind == Attention::Kind::latent ? with_scales(dim) : bf16.bytes(dim);
-        Page keys{Page::Keeps::everything, block_, key * (block_ / pooling)};
-        keys.paddable = false;
-        add(keys);
-        if (pooling == 1) return;
-        // Keys wait in a ring until a pool of them is whole.
-        std::uint64_t ring = 1;
-        while (ring < pooling + settings_.speculation.drafted()) ring *= 2;
-        add({Page::Keeps::ring, ring, key * ring});
-    }
-
-    // DeepSeek V4 keeps a window of entries, one pooled entry for every so many tokens, and the tokens that are still
-    // to be pooled. Every page is a whole number of FlashMLA's 576-byte rows.
-    template <class Add>
-    constexpr void add_compressed(const Layer& layer, const Add& add) const {
-        const auto page = [](Page::Keeps keeps, std::uint64_t tokens, Bytes bytes, std::uint64_t span = 0) {
-            return Page{keeps, tokens, round_up(bytes, Bytes{576}), span};
-        };
-        // The rotary part stays at 16 bits, and the scales of the rest take 8 bytes.
-        constexpr std::uint64_t rope_dim = 64;
-        const Bytes entry{layer.attention.key_dim + rope_dim + 8};
-        add(page(Page::Keeps::window, 64, entry * 64, lesser(value_of(layer.retention.span), max_setting)));
-        const std::uint64_t ratio = layer.compression;
-        if (ratio == 0) return;
-        const std::uint64_t overlap = layer.indexer ? 2 : 1;
-        const auto add_pooled = [&](Bytes pooled, std::uint64_t dim) {
-            const std::uint64_t waiting = 8 / overlap;
-            add(page(Page::Keeps::everything, block_, pooled * (block_ / ratio)));
-            add(page(Page::Keeps::window, waiting, f32.bytes(2 * overlap * dim) * waiting, overlap * ratio));
-        };
-        add_pooled(entry, layer.attention.key_dim);
-        if (layer.indexer) add_pooled(with_scales(layer.indexer.dim), layer.indexer.dim);
-    }
-
-    constexpr Precision conv_precision() const {
-        return settings_.mamba_cache_dtype.empty() ? server_.dtype : settings_.mamba_cache_dtype;
-    }
-
-    // A convolution also keeps the drafted tokens' inputs.
-    constexpr Bytes state_bytes(const Layer& layer) const {
-        const Recurrent& r = layer.recurrent;
-        const std::uint64_t drafted = r.kernel == 0 ? 0 : r.conv_channels() * settings_.speculation.drafted();
-        const bool float32 =
-            r.kind == Recurrent::Kind::kimi_delta || has(server_.model.traits | layer.traits, Trait::float32_state);
-        Precision state = float32 ? f32 : conv_precision();
-        if (!settings_.mamba_ssm_cache_dtype.empty() && r.kind != Recurrent::Kind::lightning) {
-            state = settings_.mamba_ssm_cache_dtype;
-        }
-        return conv_precision().bytes(r.conv_history() + drafted) + state.bytes(r.state_elements());
-    }
-
-    constexpr Bytes ngram_bytes(const Layer& layer) const {
-        if (!layer.ngrams) return Bytes{0};
-        const std::uint64_t drafted = layer.ngrams.channels * settings_.speculation.drafted();
-        return conv_precision().bytes(layer.ngrams.conv_history() + drafted);
-    }
-
-    constexpr Bytes widest_token(const ModelView& model) const {
-        Bytes widest{1};
+    constexpr void choose_backends(const ModelView& model, bool of_target) {
+        Layer last;
         for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
-            widest = greater(widest, token_bytes(shard(model.kind(i), settings_.split.tensor).attention));
+            const Layer layer = model.kind(i);
+            const bool seen = layer.attention == last.attention && layer.retention == last.retention &&
+                              layer.indexer == last.indexer && layer.traits == last.traits;
+            if (seen || layer.attention.kind == Attention::Kind::tied_kv) continue;
+            if (layer.owns_kv() || layer.caches_source()) choose_backend(on_rank(layer), of_target);
+            last = layer;
         }
-        return widest;
+    }
+
+    constexpr void choose_backend(const Layer& layer, bool of_target) {
+        const BackendVariant* variant = backend_for(server_, layer, server_.kv_type, of_target);
+        if (variant == nullptr) {
+            refusal_ = settings_.attention_backend != Backend::automatic
+                           ? "this attention back end cannot serve this model, cache type and block size on this card"
+                           : "no attention back end serves this model, cache type and block size on this card";
+            return;
+        }
+        const bool own_kernels = layer.indexer && layer.attention.kind == Attention::Kind::heads;
+        preferred_block_ = greater<std::uint64_t>(preferred_block_, own_kernels ? 64 : variant->blocks.preferred);
+        // MiniMax M3's dense layers share a table with its sparse ones, and so must read their blocks whole.
+        const std::uint64_t largest_read = variant->blocks.largest_read;
+        const bool beside_sparse = server_.has.sparse_heads && !server_.has.state && !own_kernels && of_target;
+        if (beside_sparse && largest_read != 0 && largest_read < own_multiple()) {
+            refusal_ = "this attention back end cannot read the blocks of this model's sparse layers";
+        }
+        if (!server_.has.sparse_latent || !of_target) return;
+        backend_ = variant->backend;
+        const bool desk_blackwell = backend_ == Backend::flashinfer_mla_sparse_sm120;
+        if (desk_blackwell || (backend_ == Backend::flashmla_sparse && server_.fp8_cache())) type_ = KvType::fp8_ds_mla;
+        // Only the desk cards' kernels drop the room for a rotary part that a model does not have.
+        const Attention& a = layer.attention;
+        latent_row_ = desk_blackwell && a.rope_dim == 0 ? with_scales(a.latent_rank) : token_bytes(server_, a, type_);
+    }
+
+    // What the kernels of indexers and compressors need a block to be a multiple of.
+    constexpr std::uint64_t own_multiple() const {
+        const Mechanisms& has = server_.has;
+        const Gpu& gpu = settings_.gpu;
+        if (server_.family.has(Quirk::shared_compression)) {
+            return (class_of(gpu) & ~(on::hopper | on::desk_blackwell | on::mi300)) != 0 ? 128 : 64;
+        }
+        if (has.compressed) return 256;
+        if (has.sparse_heads && !has.state) return 128;
+        if (!has.sparse_latent) return 1;
+        if (has.key_pool > 1) return std::uint64_t{has.key_pool} * (gpu.nvidia_from(120) ? 64 : 32);
+        return gpu.maker == Maker::amd ? 16 : 64;
     }
 
     // A page of attention must be large enough to hold a whole state, which is then padded to match it.
     constexpr void grow_block_to_hold_a_state() {
-        const ModelView& model = server_.model;
+        const Mechanisms& has = server_.has;
         Bytes state{};
-        bool chunked_scan = false;
-        for (std::uint32_t i = 0; i < model.kind_count(); ++i) {
-            const Layer layer = shard(model.kind(i), settings_.split.tensor);
-            const Recurrent::Kind kind = layer.recurrent.kind;
-            state = greater(state, greater(state_bytes(layer), ngram_bytes(layer)));
-            chunked_scan = chunked_scan || kind == Recurrent::Kind::gated_delta || kind == Recurrent::Kind::kimi_delta;
+        Bytes token{1};
+        for (std::uint32_t i = 0; i < server_.model.kind_count(); ++i) {
+            const Layer layer = on_rank(server_.model.kind(i));
+            state = greater(state, greater(state_bytes(server_, layer), ngram_state_bytes(server_, layer)));
+            if (layer.attention) token = greater(token, token_bytes(server_, layer.attention, type_));
         }
-        Bytes token = widest_token(model);
-        if (server_.draft != nullptr && !server_.has.latent) {
-            const Bytes of_draft = widest_token(server_.draft->model);
+        if (server_.draft != nullptr && !has.latent) {
+            const Bytes of_draft =
+                token_bytes(server_, on_rank(server_.draft->model.layer(0), Owner::draft).attention, type_);
             if (of_draft > token) token = Bytes{least_common_multiple(value_of(token), value_of(of_draft))};
         }
-        // The delta rules can save a state for the prefix cache only between their chunks of 64 tokens.
-        auto alignment = greater<std::uint64_t>(block_, server_.has.latent ? 128 : 16);
-        if (chunked_scan && server_.caches_prefixes()) alignment = least_common_multiple(alignment, 64);
-        block_ = greater(block_, round_up(divide_up(value_of(state), value_of(token)), alignment));
+        // The delta rules can save a state for the prefix cache only between their chunks of 64 tokens, and Intel's
+        // kernels for them know no smaller block.
+        auto step = greater<std::uint64_t>(block_, has.latent ? 128 : 16);
+        const bool delta_rule = has.gated_delta || has.kimi_delta;
+        if (delta_rule && server_.caches_prefixes()) step = least_common_multiple(step, 64);
+        block_ = greater(block_, round_up(divide_up(value_of(state), value_of(token)), step));
+        if (delta_rule && settings_.gpu.maker == Maker::intel) block_ = round_up(block_, 64);
         state_page_ = token * block_;
     }
 
-    static constexpr std::uint64_t least_common_multiple(std::uint64_t a, std::uint64_t b) {
-        std::uint64_t divisor = a;
-        for (std::uint64_t rest = b; rest != 0;) {
-            const std::uint64_t next = divisor % rest;
-            divisor = rest;
-            rest = next;
+    constexpr void add_layers(PageCounts& counts, const ModelView& model, LayerRange range, KvType type,
+                              Owner owner = Owner::target) const {
+        if (range.begin >= range.end) return;
+        KindTally tally(model, range.begin, range.end);
+        for (std::uint32_t kind = 0; kind < model.kind_count(); ++kind) {
+            const std::uint32_t layers = tally.take(kind);
+            if (layers != 0) add_layer({counts, layers, owner}, on_rank(model.kind(kind), owner), type);
         }
-        return saturating_multiply(a / divisor, b);
+    }
+
+    constexpr void add_layer(const Adder& add, const Layer& layer, KvType type) const {
+        if (layer.attention.kind == Attention::Kind::tied_kv) return CompressedPages(server_).list(layer, block_, add);
+        if (layer.owns_kv()) add(attention_page(layer, type, add.owner));
+        if (layer.owns_kv() && layer.indexer) add_indexer(add, layer);
+        if (layer.caches_source()) {
+            add({Page::Keeps::source, block_, token_bytes(server_, layer.attention, type) * block_});
+        }
+        if (layer.recurrent) add({Page::Keeps::state, block_, greater(state_bytes(server_, layer), state_page_)});
+        if (layer.ngrams) {
+            add({Page::Keeps::ngram_state, block_, greater(ngram_state_bytes(server_, layer), state_page_)});
+        }
+    }
+
+    // A window's block is the largest part of a whole block that its kernels read at once.
+    constexpr std::uint64_t window_block(const Layer& layer, KvType type, Owner owner) const {
+        const BackendVariant* variant = backend_for(server_, layer, type, owner != Owner::draft);
+        std::uint64_t tokens =
+            variant != nullptr && variant->blocks.largest_read != 0 ? variant->blocks.largest_read : block_;
+        while (block_ % tokens != 0) tokens /= 2;
+        return tokens;
+    }
+
+    constexpr Page attention_page(const Layer& layer, KvType type, Owner owner) const {
+        Page page{Page::Keeps::everything, block_};
+        if (layer.retention.kind == Retention::Kind::chunk) {
+            page.keeps = Page::Keeps::chunk;
+        } else if (layer.retention.kind == Retention::Kind::window && !settings_.disable_sliding_window) {
+            const bool dflash = owner == Owner::draft && settings_.speculation.method == Speculation::Method::dflash;
+            page = {dflash ? Page::Keeps::dflash_window : Page::Keeps::window, window_block(layer, type, owner)};
+        }
+        if (page.keeps != Page::Keeps::everything) page.span = lesser(value_of(layer.retention.span), max_setting);
+        const bool sparse = latent_row_ != Bytes{0} && owner != Owner::draft;
+        page.bytes = (sparse ? latent_row_ : token_bytes(server_, layer.attention, type)) * page.tokens;
+        page.paddable = layer.attention.kind != Attention::Kind::latent || server_.family.has(Quirk::expands_latent);
+        return page;
+    }
+
+    constexpr void add_indexer(const Adder& add, const Layer& layer) const {
+        const std::uint64_t dim = layer.indexer.dim;
+        const std::uint64_t pool = greater(layer.indexer.pool, 1U);
+        const bool latent = layer.attention.kind == Attention::Kind::latent;
+        Page keys{Page::Keeps::everything, block_, (latent ? with_scales(dim) : bf16.bytes(dim)) * (block_ / pool)};
+        keys.paddable = false;
+        add(keys);
+        if (pool > 1)
+            add(ring_page(pool + settings_.speculation.drafted(),
+                          bf16.bytes(latent ? 2 * dim : dim)));  // beside MLA, a key has a gate
     }
 
     const Server& server_;
     const Settings& settings_;
+    KvType type_;  // of the target's cache, in the layout that its back end uses
+    const char* refusal_ = nullptr;
+    std::uint64_t preferred_block_ = 0;
     std::uint64_t block_ = 0;
     Bytes state_page_{};
+
+    // Of sparse MLA.
+    Backend backend_ = Backend::automatic;
+    Bytes latent_row_{};
 };
 
 }  // namespace vllm::detail

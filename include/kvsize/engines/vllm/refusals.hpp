@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kvsize/engines/vllm/pages.hpp"
+#include "kvsize/engines/vllm/server.hpp"
 
 namespace kvsize {
 inline namespace v0_2 {
@@ -13,13 +13,13 @@ constexpr const char* refuse_card(const Server& server) {
     const Gpu& gpu = server.settings.gpu;
     if (gpu.nvidia_below(75)) return "this release is built for CUDA 13, which needs compute capability 7.5";
     if (server.dtype == bf16 && gpu.nvidia_below(80)) return "bfloat16 needs compute capability 8.0";
+    if (gpu.maker == Maker::intel && server.family.has(Quirk::not_on_intel)) {
+        return "this family has no kernels for Intel's cards";
+    }
     const WeightFormat& format = server.target.format;
     const bool microscaled = packed_as(format, packings::mxfp4) || packed_as(format, packings::mxfp8);
-    if (microscaled && !server.has.compressed &&  // DeepSeek V4 has a loader of its own
-        gpu.nvidia_below(80)) {
-        return "MXFP4 and MXFP8 weights need compute capability 8.0";
-    }
-    if (server.has.sparse_latent && gpu.nvidia_below(90)) {
+    if (microscaled && gpu.nvidia_below(80)) return "MXFP4 and MXFP8 weights need compute capability 8.0";
+    if ((server.has.sparse_latent || server.has.compressed) && gpu.nvidia_below(90)) {
         return "sparse MLA needs compute capability 9.0";
     }
     return nullptr;
@@ -52,43 +52,39 @@ constexpr const char* refuse_batch(const Server& server) {
     if (!server.chunks_prefill() && server.batch_tokens < server.max_model_len) {
         return "without chunked prefill, max-num-batched-tokens must reach max-model-len";
     }
-    if (server.batch_tokens < server.largest_unchunked_item()) {
+    if (server.settings.max_num_active_seqs > server.sequences) return "max-num-active-seqs is more than max-num-seqs";
+    const bool whole_items = server.attends_within_images() || !server.settings.multimodal.chunked;
+    if (whole_items && server.batch_tokens < server.largest_item()) {
         return "max-num-batched-tokens is less than the largest image or video";
     }
     return nullptr;
 }
 
-// Before compute capability 8.9 only FlashInfer reads an FP8 cache.
-constexpr bool flashinfer_can_attend(const Server& server) {
-    const auto unsupported = [&](const Layer& layer) {
-        const std::uint32_t dim = layer.attention.key_dim;
-        const bool usual_head = dim == 64 || dim == 128 || dim == 256;
-        return layer.attention && (!usual_head || has(server.model.traits | layer.traits, Trait::sinks));
-    };
-    return !server.settings.gpu.nvidia_below(80) && !server.has.latent && !server.model.any_layer(unsupported) &&
-           server.largest_unchunked_item() == Tokens{0};
-}
-
+// What the tables of back ends do not say. DeepSeek V4 chooses among kernels of its own.
 constexpr const char* refuse_cache(const Server& server) {
-    const KvType type = server.kv_type;
-    const bool has_latents = server.has.latent || server.has.compressed;
-    const bool usual_kernels = server.has.attention && !server.has.compressed;
-    if (server.fp8_cache() && usual_kernels && server.settings.gpu.nvidia_below(89) && !flashinfer_can_attend(server)) {
-        return "an FP8 cache for this model needs compute capability 8.9";
+    const Settings& settings = server.settings;
+    const Backend backend = settings.attention_backend;
+    const bool desk_blackwell = settings.gpu.nvidia_from(120);
+    if (backend == Backend::absent) return "this release has no attention back end of that name";
+    if (server.has.compressed) {
+        if (backend == Backend::flashinfer_mla_sparse || backend == Backend::flashinfer_mla_sparse_sm120) {
+            return "this attention back end does not serve DeepSeek V4";
+        }
+        if (settings.fp4_indexer && (settings.gpu.nvidia_below(100) || desk_blackwell)) {
+            return "an MXFP4 indexer needs a data-centre Blackwell card";
+        }
+        const bool reads_sixteen_bits = backend == Backend::flashinfer_mla_sparse_dsv4 && !desk_blackwell;
+        const bool readable = server.fp8_cache() || server.kv_type == KvType::model_dtype ||
+                              (server.kv_type == KvType::sixteen_bits && reads_sixteen_bits);
+        if (!readable) return "this model's cache must be FP8";
     }
-    if (type == KvType::fp8_ds_mla && !server.has.sparse_latent && !server.has.compressed) {
-        return "fp8_ds_mla is only for sparse MLA";
+    // DeepSeek V3.2 takes bfloat16 to mean "auto".
+    const bool sixteen_bits = server.kv_type == KvType::sixteen_bits && !server.model.is_family("deepseek_v32");
+    if (server.has.sparse_latent && desk_blackwell && sixteen_bits) {
+        return "this model's cache must be FP8 on this card";
     }
-    if (has_latents && !server.fp8_cache() && type != KvType::model_dtype && type != KvType::sixteen_bits) {
-        return "no MLA back end reads this type of cache";
-    }
-    const bool only_fp8 = server.has.compressed || (server.has.sparse_latent && server.settings.gpu.nvidia_from(120));
-    if (type == KvType::sixteen_bits && only_fp8) return "this model's cache must be FP8 on this card";
-
-    const bool sparse =
-        server.has.sparse_latent || server.has.compressed || (server.has.sparse_heads && !server.has.state);
-    if (value_of(server.settings.block_size) % (sparse ? Pages::preferred_block(server) : 16) != 0) {
-        return "no attention back end takes this block size";
+    if (settings.extensible_kv_cache == Switch::on && settings.states_cache_size()) {
+        return "the extensible cache cannot have a stated size";
     }
     return nullptr;
 }
@@ -99,8 +95,9 @@ constexpr const char* refuse_split(const Server& server) {
     const Packing& packing = server.target.format.packing;
     const bool grouped = server.target.format.kind == WeightFormat::Kind::packed && packing.group_columns > 32;
     const std::uint64_t group = grouped && packing.scope != Packing::Scope::experts ? packing.group_columns : 1;
-    // The experts' kernels can cut an FP8 block down to 32 weights.
-    const std::uint64_t expert_group = grouped && packing.group_rows > 1 ? 32 : 1;
+    // From compute capability 8.9, the experts' kernels can cut an FP8 block down to 32 weights.
+    const std::uint64_t least_block = server.settings.gpu.nvidia_below(89) ? packing.group_rows : 32;
+    const std::uint64_t expert_group = grouped && packing.group_rows > 1 ? least_block : 1;
     const std::uint64_t expert_slices = split.expert ? 1 : server.expert_ranks();
 
     const auto any_cut = [&](std::uint64_t dense_unit, std::uint64_t expert_unit) {
@@ -119,6 +116,9 @@ constexpr const char* refuse_split(const Server& server) {
     if (server.family.has(Quirk::unrepeated_kv_heads) && split.tensor > server.model.layer(0).attention.kv_heads) {
         return "this family cannot have more tensor ranks than KV heads";
     }
+    if (server.has.lightning && 8 % split.tensor != 0) {
+        return "the ranks do not divide the eight groups in which lightning attention is normed";
+    }
     if (any_cut(1, 1)) return "the ranks do not divide a feed-forward block's width";
     return any_cut(group, expert_group) ? "the split cuts a block of quantized weights that share a scale" : nullptr;
 }
@@ -129,6 +129,11 @@ constexpr const char* refuse_speculation(const Server& server) {
     if (speculation.method == Speculation::Method::mtp && layers == 0) return "this model has no MTP layer";
     if (layers != 0 && speculation.drafted() > layers && speculation.drafted() % layers != 0) {
         return "the speculative tokens must be a multiple of the MTP layers";
+    }
+    const bool reads_layers = speculation.uses_head() && server.draft->model.feature_width > 2 * server.model.hidden;
+    const bool passes_them_on = server.family.has(Quirk::heads_across_stages | Quirk::from_transformers);
+    if (reads_layers && server.settings.split.pipeline > 1 && !passes_them_on) {
+        return "this family cannot feed such a head across pipeline stages";
     }
     if (speculation.method == Speculation::Method::draft_model && server.draft->model.vocab != server.model.vocab) {
         return "the draft model's vocabulary is not the target's";

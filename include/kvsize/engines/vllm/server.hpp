@@ -21,9 +21,19 @@ constexpr Precision dtype_of(const Checkpoint& checkpoint, const Family& family,
     return checkpoint.dtype == f16 && stable ? f16 : bf16;
 }
 
-constexpr KvType kv_type_of(const Checkpoint& checkpoint, const Settings& settings) {
+// The B200 and its kin, which have other kernels than the Blackwell cards for desks.
+constexpr bool is_server_blackwell(const Gpu& gpu) { return gpu.nvidia_from(100) && gpu.nvidia_below(120); }
+
+constexpr KvType kv_type_of(const Checkpoint& checkpoint, const Family& family, const Settings& settings) {
     if (settings.kv_type != KvType::model_dtype) return settings.kv_type;
-    return checkpoint.cache == fp8 ? KvType::fp8 : checkpoint.cache == nvfp4 ? KvType::nvfp4 : KvType::model_dtype;
+    if (checkpoint.cache == nvfp4) return KvType::nvfp4;
+    const bool by_card = family.has(Quirk::fp8_cache_on_blackwell) && is_server_blackwell(settings.gpu);
+    return checkpoint.cache == fp8 || by_card ? KvType::fp8 : KvType::model_dtype;
+}
+
+constexpr Family as_asked(Family family, const Settings& settings) {
+    if (settings.disable_mla) family.quirks = family.quirks | Quirk::expands_latent;
+    return family;
 }
 
 constexpr bool packed_as(const WeightFormat& format, const Packing& packing) {
@@ -56,6 +66,11 @@ struct Mechanisms {
     bool compressed = false;     // DeepSeek V4's
     bool source = false;         // cross-attention
     bool experts = false;
+    bool only_windows = true;  // of ordinary attention
+    bool gated_delta = false;
+    bool kimi_delta = false;
+    bool lightning = false;
+    std::uint32_t key_pool = 1;  // the most tokens that share one key of an indexer
 
     constexpr void add(const Layer& layer, const Family& family) {
         const Attention::Kind kind = layer.attention.kind;
@@ -67,6 +82,12 @@ struct Mechanisms {
         compressed = compressed || kind == Attention::Kind::tied_kv;
         source = source || layer.caches_source();
         experts = experts || layer.mixture;
+        only_windows =
+            only_windows && kind == Attention::Kind::heads && layer.retention.kind == Retention::Kind::window;
+        gated_delta = gated_delta || layer.recurrent.kind == Recurrent::Kind::gated_delta;
+        kimi_delta = kimi_delta || layer.recurrent.kind == Recurrent::Kind::kimi_delta;
+        lightning = lightning || layer.recurrent.kind == Recurrent::Kind::lightning;
+        key_pool = greater(key_pool, layer.indexer.pool);
     }
 };
 
@@ -92,9 +113,9 @@ struct Server {
           model(checkpoint.model),
           draft(asked.speculation.needs_draft_checkpoint() ? speculator : nullptr),
           settings(asked),
-          family(its_family),
+          family(as_asked(its_family, asked)),
           dtype(dtype_of(checkpoint, family, asked)),
-          kv_type(kv_type_of(checkpoint, asked)),
+          kv_type(kv_type_of(checkpoint, family, asked)),
           longest(derived_max_len(model, family, asked)) {
         for (std::uint32_t i = 0; i < model.kind_count(); ++i) has.add(model.kind(i), family);
         max_model_len = settings.max_model_len != Tokens{0} ? settings.max_model_len : default_max_len();
@@ -111,9 +132,23 @@ struct Server {
         return !has.source && (by_model ? has.attention : settings.prefix_caching == PrefixCaching::on);
     }
     constexpr bool extensible_cache() const {
-        return settings.extensible_kv_cache && !settings.states_cache_size() && settings.gpu.maker != Maker::intel;
+        if (settings.states_cache_size()) return false;
+        if (settings.extensible_kv_cache != Switch::automatic) return settings.extensible_kv_cache == Switch::on;
+        const Connector connector = settings.used_connector();
+        const bool unregistrable = connector == Connector::registered && settings.gpu.maker == Maker::amd;
+        return settings.gpu.maker != Maker::intel && connector != Connector::exported && !unregistrable;
     }
-    constexpr bool fp8_cache() const { return kv_type == KvType::fp8 || kv_type == KvType::fp8_ds_mla; }
+    constexpr bool fp8_cache() const {
+        return kv_type == KvType::fp8 || kv_type == KvType::fp8_e5m2 || kv_type == KvType::fp8_ds_mla;
+    }
+    constexpr bool turboquant_cache() const {
+        return kv_type == KvType::turboquant_k8v4 || kv_type == KvType::turboquant_k4v4 ||
+               kv_type == KvType::turboquant_k3v4 || kv_type == KvType::turboquant_k3v3;
+    }
+    // TurboQuant spares this many layers at each end of a model that has no recurrent state.
+    constexpr std::uint32_t unquantized_ends() const {
+        return turboquant_cache() && !has.state ? lesser(2U, model.depth() / 2) : 0;
+    }
 
     constexpr bool uses_graphs() const { return !settings.enforce_eager; }
     constexpr bool takes_video() const { return settings.multimodal.video && family.media.video != Tokens{0}; }
@@ -132,9 +167,10 @@ struct Server {
         return allowed != Tokens{0} ? lesser(allowed, largest) : largest;
     }
 
-    // Gemma's small models, which are the ones with per-layer inputs, attend to images causally.
-    constexpr Tokens largest_unchunked_item() const {
-        return family.has(Quirk::unchunked_images) && model.layer_input_width == 0 ? largest_item() : Tokens{0};
+    // Whether an image's tokens attend to each other. Those of Gemma's small models, which are the ones with per-layer
+    // inputs, do not.
+    constexpr bool attends_within_images() const {
+        return family.has(Quirk::unchunked_images) && model.layer_input_width == 0 && largest_item() != Tokens{0};
     }
 
     constexpr std::uint64_t batches_in_flight() const {
@@ -152,6 +188,14 @@ struct Server {
         return settings.speculation.method == Speculation::Method::mtp ? model.draft_layers : 0;
     }
 
+    // A draft's weights are divided as the target's are, whatever is asked. So is its cache, unless it is a whole model
+    // in transformers' class.
+    constexpr std::uint32_t draft_cache_ranks() const {
+        if (!settings.whole_draft || settings.speculation.uses_head()) return settings.split.tensor;
+        const Result<Family> of_draft = family_of(draft->model);
+        return of_draft && of_draft->has(Quirk::from_transformers) ? 1 : settings.split.tensor;
+    }
+
     constexpr bool last(std::uint32_t stage) const { return stage + 1 == settings.split.pipeline; }
 
 private:
@@ -161,7 +205,8 @@ private:
     }
 
     constexpr Tokens default_batch() const {
-        const Tokens whole = greater(largest_unchunked_item(), chunks_prefill() ? Tokens{0} : max_model_len);
+        const Tokens whole =
+            greater(attends_within_images() ? largest_item() : Tokens{0}, chunks_prefill() ? Tokens{0} : max_model_len);
         return lesser(greater(settings.batched_tokens(), whole),
                       max_model_len * value_of(settings.running_sequences()));
     }

@@ -22,8 +22,11 @@ struct ExpertAlignment {
 constexpr ExpertAlignment expert_alignment(const Server& server) {
     const WeightFormat& format = server.target.format;
     const Gpu& gpu = server.settings.gpu;
-    if (packed_as(format, packings::mxfp4)) return {128, 256};
-    const bool tensorrt_kernels = gpu.nvidia_from(100) && gpu.nvidia_below(110) && !server.settings.lora &&
+    if (packed_as(format, packings::mxfp4)) {
+        if (gpu.maker == Maker::intel) return {64, 1};
+        return {gpu.maker == Maker::amd && !server.has.compressed ? 256U : 128U, 256};
+    }
+    const bool tensorrt_kernels = is_server_blackwell(gpu) && server.settings.trtllm_moe && !server.settings.lora &&
                                   !server.family.has(Quirk::unpadded_experts);
     return {tensorrt_kernels && !server.target.quantized() ? 128U : 1U};
 }
@@ -38,10 +41,36 @@ public:
         const LayerRange range = settings_.stage_range(model_.depth(), stage);
         Bytes sum = ends(stage);
         for (std::uint32_t i = range.begin; i < range.end; ++i) sum += of_layer(weights_.layers[i], model_.layer(i));
+        sum -= host_tables(stage) / settings_.split.tensor;
         AdapterSlots slots = settings_.lora;
         slots.fused_experts = server_.family.has(Quirk::fused_expert_adapters);
-        if (slots) sum += server_.dtype.bytes(adapter_elements(model_, slots, settings_.split, range, expert_ranks()));
+        if (slots) {
+            sum += server_.dtype.bytes(adapter_elements(model_, slots, settings_.split, range, server_.expert_ranks()));
+        }
         return server_.last(stage) ? sum + of_draft() : sum;
+    }
+
+    // The stage's n-gram tables, if the host keeps them.
+    constexpr Bytes host_tables(std::uint32_t stage) const {
+        if (!settings_.offloads_ngrams || weights_.ngram_tables == Bytes{0}) return Bytes{0};
+        const LayerRange range = settings_.stage_range(model_.depth(), stage);
+        double all = 0;
+        double in_stage = 0;
+        for (std::uint32_t i = 0; i < model_.depth(); ++i) {
+            const double rows = model_.layer(i).ngrams.rows;
+            all += rows;
+            if (i >= range.begin && i < range.end) in_stage += rows;
+        }
+        return in_stage == 0 ? Bytes{0} : weights_.ngram_tables * (in_stage / all);
+    }
+
+    // The routed experts of the layer that has the most.
+    constexpr Bytes largest_experts() const {
+        Bytes largest{};
+        for (std::uint32_t i = 0; i < model_.depth(); ++i) {
+            largest = greater(largest, routed_experts(weights_.layers[i].experts, model_.layer(i).mixture));
+        }
+        return largest;
     }
 
     // --cpu-offload-gb moves whole parameters, from the tower and the first layer on, until it has moved enough.
@@ -68,8 +97,6 @@ public:
     }
 
 private:
-    constexpr std::uint64_t expert_ranks() const { return server_.expert_ranks(); }
-
     // A stem and a projector are smaller than the blocks between them, so anything larger is an audio encoder.
     constexpr Bytes audio_tower() const {
         const Bytes others = server_.dtype.bytes(model_.tower.other_parameters);
@@ -81,7 +108,12 @@ private:
         const std::uint32_t ranks = settings_.split.tensor;
         const bool whole = settings_.multimodal.whole_tower || server_.family.has(Quirk::whole_tower) ||
                            !model_.tower || model_.tower.blocks.layer.attention.query_heads % ranks != 0;
-        return divide_up(loaded_towers(), whole ? 1 : ranks);
+        const Bytes loaded = loaded_towers();
+        if (whole) return loaded;
+        const std::uint64_t rows = server_.family.media.whole_rows;
+        const Bytes undivided =
+            lesser(loaded, server_.dtype.bytes(lesser(rows * model_.tower.hidden, model_.tower.other_parameters)));
+        return undivided + divide_up(loaded - undivided, ranks);
     }
 
     constexpr Bytes ends(std::uint32_t stage) const {
@@ -98,53 +130,87 @@ private:
     }
 
     constexpr Bytes of_layer(LayerWeights weights, const Layer& layer) const {
-        const Parallelism& split = settings_.split;
-        const Mixture& mixture = layer.mixture;
-        const Bytes routed = mixture ? weights.experts : Bytes{0};
+        const Bytes routed = layer.mixture ? weights.experts : Bytes{0};
         weights.experts -= routed;
-        const Bytes sum = weights.on_rank(layer, split) + unsliced_blocks(layer);
-        if (!mixture) return sum;
+        return weights.on_rank(layer, settings_.split) + routed_experts(routed, layer.mixture) +
+               linear_bytes(unsliced_blocks(layer) + replicated_queries(layer.attention)) -
+               linear_bytes(sliced_index_queries(layer));
+    }
 
+    // A rank's share of them, padded.
+    constexpr Bytes routed_experts(Bytes routed, const Mixture& mixture) const {
+        if (!mixture) return Bytes{0};
+        const Parallelism& split = settings_.split;
         const ExpertAlignment alignment = expert_alignment(server_);
         const std::uint64_t all = std::uint64_t{mixture.experts} + settings_.redundant_experts;
-        const std::uint64_t experts = divide_up(all, split.expert ? expert_ranks() : 1);
-        std::uint64_t width = round_up(divide_up(mixture.width, split.expert ? 1 : expert_ranks()), alignment.width);
+        const std::uint64_t experts = divide_up(all, split.expert ? server_.expert_ranks() : 1);
+        std::uint64_t width =
+            round_up(divide_up(mixture.width, split.expert ? 1 : server_.expert_ranks()), alignment.width);
         if (server_.family.has(Quirk::wide_expert_slices)) width = greater<std::uint64_t>(width, 256);
         const Bytes unpadded = divide_up(routed * (experts * width), std::uint64_t{mixture.experts} * mixture.width);
         const std::uint64_t padding = round_up(model_.hidden, alignment.hidden) - model_.hidden;
-        return sum + unpadded + (padding == 0 ? Bytes{0} : scaled(unpadded, padding, model_.hidden));
+        return unpadded + (padding == 0 ? Bytes{0} : scaled(unpadded, padding, model_.hidden));
     }
 
     // Where tensor, data and expert splits meet, some families divide the tokens among tensor ranks, and so give each
-    // the whole of the feed-forward blocks that they would otherwise slice. This is the rest of those.
-    constexpr Bytes unsliced_blocks(const Layer& layer) const {
-        if (!settings_.split.expert || settings_.data_parallel == 1) return Bytes{0};
+    // the whole of the feed-forward blocks that they would otherwise slice. These are the elements that it adds.
+    constexpr std::uint64_t unsliced_blocks(const Layer& layer) const {
+        if (!settings_.split.expert || settings_.data_parallel == 1) return 0;
         const std::uint64_t width =
             (server_.family.has(Quirk::whole_shared_experts) ? layer.mixture.shared_width : 0) +
             std::uint64_t{server_.family.has(Quirk::whole_dense_blocks) ? layer.dense.width : 0};
-        const WeightFormat& format = server_.target.format;
-        const std::uint64_t bits =
-            format.kind == WeightFormat::Kind::packed ? format.packing.bits : 8 * format.plain.block_bytes;
-        return Bytes{3} * model_.hidden * (width - width / settings_.split.tensor) * bits / 8;
+        return saturating_multiply(std::uint64_t{3} * model_.hidden, width - width / settings_.split.tensor);
     }
 
-    // vLLM fuses a block's input projections into one parameter, so a parameter ends before and after each output
-    // projection. Their sizes are taken to follow their numbers of elements.
+    // Likewise where the ranks that divide the tokens each hold the query projections of them all.
+    constexpr std::uint64_t replicated_queries(const Attention& a) const {
+        const Parallelism& split = settings_.split;
+        if (!settings_.dcp_q_replicate || a.kind != Attention::Kind::latent || server_.has.sparse_latent) return 0;
+        const std::uint64_t input = a.query_rank != 0 ? a.query_rank : model_.hidden;
+        return saturating_multiply(a.query_width() / split.tensor * (split.context - 1), input);
+    }
+
+    // An indexer is whole on every rank, but MiniMax M3's heads go with the KV heads. These are the elements saved.
+    constexpr std::uint64_t sliced_index_queries(const Layer& layer) const {
+        if (!server_.has.sparse_heads || server_.has.state) return 0;
+        const std::uint64_t elsewhere = layer.indexer.heads - divide_up(layer.indexer.heads, settings_.split.tensor);
+        return saturating_multiply(elsewhere * layer.indexer.dim, model_.hidden);
+    }
+
+    constexpr Bytes linear_bytes(std::uint64_t elements) const {
+        const WeightFormat& format = server_.target.format;
+        const bool packed =
+            format.kind == WeightFormat::Kind::packed && format.packing.scope != Packing::Scope::experts;
+        return packed ? Bytes{elements} * format.packing.bits / 8 : server_.dtype.bytes(elements);
+    }
+
+    // The layer's parameters, in vLLM's order, as far as the first that makes up `wanted`. Each block has its fused
+    // input projections and then its output projection, or the reverse in transformers' classes. Their sizes are taken
+    // to follow their numbers of elements.
     constexpr Bytes first_parameters(std::uint32_t index, Bytes layer, Bytes wanted) const {
-        constexpr RoleSet outputs =
-            Role::attention_output | Role::state_output | Role::mlp_down | Role::shared_down | Role::expert_down;
         TensorList list;
         list_layer(list, model_, index);
-        double all = 0;
-        for (const Tensor& tensor : list) all += static_cast<double>(tensor.elements());
+        const auto elements = [&](RoleSet roles) {
+            double sum = 0;
+            for (const Tensor& tensor : list) {
+                if (has(roles, tensor.role)) sum += static_cast<double>(tensor.elements());
+            }
+            return sum;
+        };
+        constexpr RoleSet outputs =
+            Role::attention_output | Role::state_output | Role::mlp_down | Role::shared_down | Role::expert_down;
+        constexpr RoleSet in_order[] = {roles::attention | roles::recurrent | Role::projection, roles::mlp,
+                                        roles::shared_experts, roles::experts};
         double passed = 0;
-        bool after_output = false;
-        for (const Tensor& tensor : list) {
-            if (!is_linear(tensor.role)) continue;
-            const Bytes moved = layer * (passed / all);
-            if ((after_output || has(outputs, tensor.role)) && moved >= wanted) return moved;
-            after_output = has(outputs, tensor.role);
-            passed += static_cast<double>(tensor.elements());
+        for (const RoleSet block : in_order) {
+            const double output = elements(block) + elements(outputs) - elements(block | outputs);  // what is in both
+            const double first = server_.family.has(Quirk::from_transformers) ? output : elements(block) - output;
+            const double parameters[] = {first, elements(block) - first};
+            for (const double parameter : parameters) {
+                passed += parameter;
+                const Bytes moved = layer * (passed / greater(elements(roles::linear), 1.0));
+                if (moved >= wanted) return moved;
+            }
         }
         return layer;
     }
