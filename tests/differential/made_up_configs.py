@@ -51,14 +51,14 @@ SIZES: dict[str, list[Any]] = {
     r"swa_num_attention_heads": [16],
     r"swa_num_key_value_heads": [4],
     r"shared_experts_intermediate_size": [80],
-    r"(output|decoder)_vocab_size": [900],
+    r"(output|decoder|unpadded)_vocab_size": [900],
     r"additional_vocab_size|gated_norm_rank": [8, 24],
     r"dff|hidden_dim": [320, 448],
     r"qk_norm_type": ["olmo"],
     r"ple_embed_dim": [192],
     r"ngram_vocab_size_base|make_ngram_vocab_size_divisible_by": [100, 500],
     r"n_positions|max_position_embeddings|max_seq_len|max_(source|target)_positions": [90, 100],
-    r"type_vocab_size|num_mel_bins|relative_attention_num_buckets": [6, 8],
+    r"(task_)?type_vocab_size|num_mel_bins|relative_attention_num_buckets": [6, 8],
     r"index_kpool|indexer_compress_ratio": [2, 8],
     r"(rope_parameters.)?partial_rotary_factor": [0.25, 0.5],
     r"feed_forward_proj": ["gated-gelu"],
@@ -164,7 +164,7 @@ PUBLISHED_UNTIED = {"mistral3", "internvl", "deepseek_vl", "deepseek_vl_hybrid",
 DERIVED = re.compile("|".join([
     r"\S+ (add_cross_attention|is_decoder|indexer_kv_heads|use_expert_bias|use_mla|routed_expert_hidden_size|cca)",
     r"\S+ vision_config.(vt_.*|init_pos.*|qkv_bias|qk_normalization)",
-    r"m?t5 tie_word_embeddings", "deepseek_v2 num_key_value_heads", "bailing_hybrid architectures",
+    r"(u?m)?t5 tie_word_embeddings", "mvp use_prompt", "deepseek_v2 num_key_value_heads", "bailing_hybrid architectures",
     "hrm num_layers_per_stack", "ernie4_5_vl_moe moe_layer_start_index", "mistral_large4 index_skip_topk_offset"]))
 # Every family's heads are read by the same lines, but for the encoders, whose heads differ.
 HEADS = {
@@ -175,6 +175,7 @@ HEADS = {
     "modernbert": ["Model", "ForSequenceClassification", "ForTokenClassification"],
     "bart": ["Model", "ForSequenceClassification"],
     "t5": ["EncoderModel"],
+    "umt5": ["EncoderModel"],
     "distilbert": ["Model", "ForSequenceClassification", "ForTokenClassification"],
     "mpnet": ["Model", "ForSequenceClassification"],
     "qwen3_vl": ["Model"],

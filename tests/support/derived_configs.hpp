@@ -74,7 +74,9 @@ inline std::vector<ConfigRow> refusals() {
     refuse(R"({"cca": true})", {"zaya"});
     refuse(R"({"n_input_layers": 30})", {"dory"});
     refuse(R"({"H_cycles": 65536, "L_cycles": 65536})", {"hrm_text"});
-    refuse(R"({"is_decoder": true})", {"bert", "roberta", "xlm-roberta", "camembert"});
+    refuse(R"({"is_decoder": true})", {"bert", "roberta", "xlm-roberta", "camembert", "xlm-roberta-xl", "megatron-bert",
+                                       "roberta-prelayernorm", "data2vec-text", "ernie"});
+    refuse(R"({"use_prompt": true})", {"mvp"});
     refuse(R"({"indexer_kv_heads": 2, "indexer_n_heads": 2, "indexer_head_dim": 64})",
            {"qwen4_exp_text", "qwen4_text", "qwen4_moe_text"});
     return rows;
@@ -196,6 +198,18 @@ inline std::vector<ConfigRow> relatives_of_llama() {
         {llama(R"({"model_type": "xverse", "num_experts": 2, "moe_top_k": 1, "num_shared_experts": 1})"),
          {{"total", llama_total + 32 * (2 * mlp + (2 + 6144) * hidden)}, {"active_experts", 1}}},
     };
+}
+
+inline std::vector<ConfigRow> flat_wrappers() {
+    std::vector<ConfigRow> rows;
+    for (const char* name :
+         {"llava_llama", "llava_mistral", "phi3_v", "phi4mm", "llava_qwen", "llava_qwen2", "dots_ocr"}) {
+        const bool qwen = detail::contains(name, "qwen") || detail::contains(name, "dots");
+        Json config = llama("{}");
+        config["model_type"] = name;
+        rows.push_back({config, {{"text", llama_total + (qwen ? 32ULL * 6144 : 0)}, {"total", nullptr}}});
+    }
+    return rows;
 }
 
 inline std::vector<ConfigRow> families_with_their_own_code() {

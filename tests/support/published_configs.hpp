@@ -30,6 +30,9 @@ inline std::vector<ConfigRow> published_counts() {
          {{"total", 76'961'152}}},
         // mT5 small, likewise.
         {Json::parse(R"({"model_type": "mt5", "tie_word_embeddings": false})"), {{"total", 300'176'768}}},
+        // UMT5 has 8 layers a side, and each has biases for 32 distances and 6 heads.
+        {Json::parse(R"({"model_type": "umt5", "tie_word_embeddings": false})"),
+         {{"total", 300'176'768 + 14 * 32 * 6}}},
         // Mistral 7B v0.3's params.json.
         {Json::parse(
              R"({"dim": 4096, "n_layers": 32, "head_dim": 128, "hidden_dim": 14336, "n_heads": 32, "n_kv_heads": 8, "vocab_size": 32768})"),
@@ -118,10 +121,10 @@ inline std::vector<ConfigRow> ling_2_5() {
 
 inline std::vector<ConfigRow> derived_rows() {
     std::vector<ConfigRow> rows;
-    for (const auto make :
-         {derived::keys_of_every_family, derived::refusals, derived::keys_of_published_code, derived::heads,
-          derived::loops, derived::relatives_of_llama, derived::families_with_their_own_code, derived::published_counts,
-          derived::published_towers, derived::deepseek_v41, derived::kimi_k3, derived::ling_2_5}) {
+    for (const auto make : {derived::keys_of_every_family, derived::refusals, derived::keys_of_published_code,
+                            derived::heads, derived::loops, derived::flat_wrappers, derived::relatives_of_llama,
+                            derived::families_with_their_own_code, derived::published_counts, derived::published_towers,
+                            derived::deepseek_v41, derived::kimi_k3, derived::ling_2_5}) {
         for (ConfigRow& row : make()) rows.push_back(std::move(row));
     }
     return rows;

@@ -77,7 +77,7 @@ constexpr Bytes kv_bytes(const ModelInfo& model, const Layer& layer, const Setti
 constexpr Bytes state_bytes(const ModelInfo& model, const Layer& layer, const Precision& dtype) {
     const Recurrent& r = layer.recurrent;
     if (model.is_family("zaya")) return dtype.bytes(r.conv_history());  // it keeps only what the next token reads
-    const Precision convolution = model.is_family("inkling") ? f32 : dtype;
+    const Precision convolution = model.is_family("inkling") || model.is_family("inkling2") ? f32 : dtype;
     const Precision state = r.kind == Recurrent::Kind::lightning ? dtype : f32;
     return convolution.bytes(r.conv_channels() * r.kernel + layer.ngrams.conv_history()) +
            layer.ngrams.recent_token_ids() + state.bytes(r.state_elements());

@@ -73,17 +73,16 @@ inline std::uint64_t dense_width(const LayerSite& at) {
 inline void add_feed_forward(const LayerSite& at, Layer& layer) {
     Settings& s = at.s;
     const ExpertKeys& keys = at.family.experts;
-    const auto capped = [](std::uint64_t width) { return field(lesser<std::uint64_t>(width, max_width + 1)); };
     if (has_experts(at)) {
         const std::uint32_t experts = s.count(keys.count);
         const std::uint32_t width = s.count(s.value(keys.width).is_null() ? at.family.mlp.width : keys.width);
         const std::uint64_t shared = s.amount(keys.shared_width) + std::uint64_t{s.amount(keys.shared_count)} * width;
         layer.add(moe(Experts{experts}, Active{count_in_layer(at, keys.active, experts)}, Width{width},
-                      SharedWidth{capped(shared)}, Hidden{s.amount(keys.latent_width)}));
+                      SharedWidth{capped_width(shared)}, Hidden{s.amount(keys.latent_width)}));
         if (keys.in != ExpertKeys::In::beside_mlp && keys.in != ExpertKeys::In::first_of_block) return;
     }
     const bool gated = starts_with(text_of(s.value(at.family.mlp.activation)), "gated-");
-    layer.add(Dense{gated ? Dense::Kind::gated : at.family.mlp.kind, capped(dense_width(at))});
+    layer.add(Dense{gated ? Dense::Kind::gated : at.family.mlp.kind, capped_width(dense_width(at))});
 }
 
 }  // namespace detail

@@ -95,7 +95,7 @@ inline void replace_head(std::uint32_t rows, bool biased, ModelInfo& model) {
 // A draft head projects the hidden states of some of its target's layers, and borrows its target's embeddings.
 inline void read_features(Settings& s, std::uint32_t layers, ModelInfo& model) {
     const std::uint64_t width = std::uint64_t{s.count_or({"target_hidden_size"}, model.hidden)} * layers;
-    model.feature_width = field(lesser<std::uint64_t>(width, max_width + 1));
+    model.feature_width = capped_width(width);
     model.add(Trait::no_embedding);
 }
 

@@ -27,6 +27,9 @@ enum class Task : std::uint8_t {
     other,      // its layers are the family's, and its head is not known
 };
 
+// Stops just past the limit, so that check() refuses what would have wrapped.
+constexpr std::uint32_t capped_width(std::uint64_t width) { return field(lesser<std::uint64_t>(width, max_width + 1)); }
+
 // Parameters are counted in Bytes, here and in towers, for the sake of their saturating arithmetic.
 constexpr Bytes linear(std::uint64_t in, std::uint64_t out, bool bias = true) {
     return Bytes{out} * (in + (bias ? 1 : 0));

@@ -126,6 +126,11 @@ constexpr Wrapper wrapper(const char* name, const char* text_family, const Visio
     return result;
 }
 
+// One that brings its own code, and keeps its language model's keys at the top. Its tower is not modelled.
+constexpr Wrapper flat_wrapper(const char* name, const char* text_family) {
+    return wrapper(name, text_family).with(Tying::by_text);
+}
+
 }  // namespace detail
 }  // namespace v0_2
 }  // namespace kvsize

@@ -1,4 +1,4 @@
-// Encoders: Google's BERT, Meta's RoBERTa, and ModernBERT. They have weights and, but for one decoder, no cache.
+// Encoders: BERT and its relatives. They have weights and, but for one decoder, no cache.
 #pragma once
 
 #include "kvsize/io/config/maker.hpp"
@@ -100,6 +100,30 @@ constexpr Family mpnet() {
     return f;
 }
 
+// These norm each block's input, and so have a last norm.
+constexpr Family with_last_norm(Family f, Trait in_place_of) {
+    f.traits = without(f.traits, Trait::no_final_norm | in_place_of);
+    return f;
+}
+
+inline Bytes xl_ends(const EndSite& e) { return e.vectors(e.config.count({"type_vocab_size", 1})) + task_layers(e); }
+
+constexpr Family xlm_roberta_xl() {
+    const Family f = like(bert(), "xlm-roberta-xl", Vocab{250880}, Hidden{2560}, Width{10240}, Depth{36},
+                          QueryHeads{32}, Tokens{514});
+    return encoder_only(with_last_norm(f, Trait::embedding_norm), xl_ends);
+}
+
+constexpr Family megatron() {
+    return with_last_norm(
+        like(bert(), "megatron-bert", Vocab{29056}, Hidden{1024}, Width{4096}, Depth{24}, QueryHeads{16}),
+        Trait::embedding_norm);
+}
+
+inline Bytes ernie_ends(const EndSite& e) {
+    return bert_ends(e) + e.vectors(e.config.flag({"use_task_id"}) ? e.config.count({"task_type_vocab_size", 3}) : 0);
+}
+
 inline constexpr Family families[] = {bert(),
                                       like(bert(), "roberta", Vocab{50265}),
                                       like(bert(), "xlm-roberta"),
@@ -107,7 +131,12 @@ inline constexpr Family families[] = {bert(),
                                       modernbert(),
                                       modernbert_decoder(),
                                       distilbert(),
-                                      mpnet()};
+                                      mpnet(),
+                                      xlm_roberta_xl(),
+                                      megatron(),
+                                      with_last_norm(like(bert(), "roberta-prelayernorm", Vocab{50265}), Trait::none),
+                                      like(bert(), "data2vec-text"),
+                                      encoder_only(like(bert(), "ernie"), ernie_ends)};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::bert

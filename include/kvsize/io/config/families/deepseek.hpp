@@ -101,11 +101,10 @@ inline Bytes v41_parts(const PartSite& p) {
             ++place;
         }
         const std::uint32_t longest = config.count({"engram_max_ngram_size"}, 8);
-        p.layer.add(
-            ngram_embedding(Vocab{config.element({"engram_num_embeddings"}, place, ~std::uint32_t{0})},
-                            Heads{(longest - 1) * config.count({"engram_n_heads"}, max_count)},
-                            HeadDim{config.count({"engram_head_dim"})}, Tokens{longest}, Kernel{1},
-                            Width{channels(Heads{config.count(v4().extras.hyper_streams)}, HeadDim{field(p.hidden)})}));
+        p.layer.add(ngram_embedding(Vocab{config.element({"engram_num_embeddings"}, place, ~std::uint32_t{0})},
+                                    Heads{(longest - 1) * config.count({"engram_n_heads"}, max_count)},
+                                    HeadDim{config.count({"engram_head_dim"})}, Tokens{longest}, Kernel{1},
+                                    Width{capped_width(p.hidden * config.count(v4().extras.hyper_streams))}));
     }
     if (p.layer.indexer || !config.lists({"index_source_layer_ids"}, p.index)) return {};
     const IndexerKeys indexer = v4().indexer;

@@ -158,9 +158,30 @@ constexpr Family mt5() {
     return f;
 }
 
-inline constexpr Family families[] = {whisper(),          bart(),    mbart(),  t5(),
-                                      pegasus(),          m2m_100(), marian(), blenderbot(),
-                                      small_blenderbot(), plbart(),  mt5()};
+// Every layer has relative biases of its own.
+inline Bytes umt5_encoder(const EndSite& e) {
+    return relative_biases(e) * e.config.count(mt5().source.depth) + e.vectors(1);
+}
+
+inline Bytes umt5_ends(const EndSite& e) { return relative_biases(e) * e.model.depth() + classifier_layer(e); }
+
+constexpr Family umt5() {
+    Family f = like(mt5(), "umt5");
+    f.extras.ends = umt5_ends;
+    f.source.encoder = umt5_encoder;
+    return f;
+}
+
+constexpr Family mvp() {
+    Family f = like(bart(), "mvp", Vocab{50267});
+    f.extras.usual_labels = 2;
+    f.extras.unsupported = {"use_prompt"};
+    return f;
+}
+
+inline constexpr Family families[] = {
+    whisper(),          bart(),   mbart(), t5(),   pegasus(), m2m_100(), marian(), blenderbot(),
+    small_blenderbot(), plbart(), mt5(),   umt5(), mvp()};
 inline constexpr Maker maker{families};
 
 }  // namespace detail::makers::encoder_decoders

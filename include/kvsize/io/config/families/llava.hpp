@@ -43,6 +43,10 @@ inline constexpr Wrapper wrappers[] = {
     llava(),
     wrapper("llava_next", "llama", openai::clip(), tiling_projector).with(Tying::by_either).with_any_parts(),
     wrapper("llava_onevision", "qwen2", google::siglip(), tiling_projector).with(Tying::by_either).with_any_parts(),
+    flat_wrapper("llava_llama", "llama"),
+    flat_wrapper("llava_mistral", "mistral"),
+    flat_wrapper("llava_qwen", "qwen2"),
+    flat_wrapper("llava_qwen2", "qwen2"),
 };
 inline constexpr Maker maker{{}, wrappers};
 

@@ -43,7 +43,11 @@ inline constexpr Family families[] = {
     phi(),    phi3(),
     phimoe(), bitnet(),
     biogpt(), like(phi3(), "phi4_multimodal", Vocab{200064}, KvHeads{8}, Tokens{131072}, Trait::unmodelled_tower)};
-inline constexpr Maker maker{families};
+inline constexpr Wrapper wrappers[] = {
+    flat_wrapper("phi3_v", "phi3"),
+    flat_wrapper("phi4mm", "phi3"),
+};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::microsoft
 }  // namespace v0_2

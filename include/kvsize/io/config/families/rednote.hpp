@@ -29,7 +29,7 @@ inline Bytes dots3_parts(const PartSite& p) {
     if (p.layer.mixture) {
         constexpr Key width{"moe_shared_expert_intermediate_size", 1536, "shared_experts_intermediate_size"};
         p.layer.mixture.shared_width =
-            channels(Heads{config.amount({"n_shared_experts", 1})}, HeadDim{config.count(width)});
+            capped_width(std::uint64_t{config.amount({"n_shared_experts", 1})} * config.count(width));
     }
     return Bytes{p.layer.attention.rope_dim};
 }
@@ -63,7 +63,10 @@ constexpr Family dots3_note() {
 }
 
 inline constexpr Family families[] = {dots1(), dots3_note()};
-inline constexpr Maker maker{families};
+inline constexpr Wrapper wrappers[] = {
+    flat_wrapper("dots_ocr", "qwen2"),
+};
+inline constexpr Maker maker{families, wrappers};
 
 }  // namespace detail::makers::rednote
 }  // namespace v0_2

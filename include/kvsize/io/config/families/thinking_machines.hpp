@@ -7,18 +7,42 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail::makers::thinking_machines {
 
-// Convolutions follow the keys, the values and both blocks. Positions are relative biases that each head projects.
-inline Bytes inkling_parts(const PartSite& p) {
-    const Layer& layer = p.layer;
-    const std::uint64_t channels = 2 * (layer.attention.key_row() + p.hidden);
-    p.layer.add(short_conv(Width{field(lesser<std::uint64_t>(channels, max_width + 1))},
+// Convolutions follow the keys, the values and both blocks.
+inline void add_convolutions(const PartSite& p) {
+    const std::uint64_t channels = 2 * (p.layer.attention.key_row() + p.hidden);
+    p.layer.add(short_conv(Width{capped_width(channels)},
                            Kernel{p.config.count({"sconv_kernel_size", 4, "conv_kernel_size"})}));
-    const std::uint64_t reach =
-        layer.retention.limited() ? value_of(layer.retention.span) : p.config.count({"rel_extent", 1024});
-    const Bytes positions = (p.vectors(layer.attention.query_heads) + Bytes{reach}) * p.config.count({"d_rel", 16});
-    // The router also scores the shared experts, and the block has one scale.
-    return positions + p.vectors(layer.mixture ? layer.mixture.shared_width / layer.mixture.width : 0) + Bytes{1};
 }
+
+inline constexpr Key position_rank{"d_rel", 16};
+
+// Each head projects a few numbers, which weigh a table of biases by distance.
+inline Bytes relative_positions(const PartSite& p) {
+    const Retention& retention = p.layer.retention;
+    const std::uint64_t reach = retention.limited() ? value_of(retention.span) : p.config.count({"rel_extent", 1024});
+    return (p.vectors(p.layer.attention.query_heads) + Bytes{reach}) * p.config.count(position_rank);
+}
+
+// The router also scores the shared experts, and each feed-forward block has one scale.
+inline Bytes inkling_parts(const PartSite& p) {
+    add_convolutions(p);
+    const Mixture& m = p.layer.mixture;
+    return relative_positions(p) + p.vectors(m ? m.shared_width / m.width : 0) + Bytes{1};
+}
+
+// Queries and positions have scales. Each block's input is a sum of earlier outputs, scored by a vector. A full layer
+// has such an input, with its norm, for each of Q, K and V, and computes its kernels for K and V from the token.
+inline Bytes inkling2_parts(const PartSite& p) {
+    add_convolutions(p);
+    const Attention& a = p.layer.attention;
+    const bool full = !p.layer.retention.limited();
+    const std::uint64_t scores = 1U + (p.index == 0 ? 0U : full ? 3U : 1U);
+    const Bytes kernels_and_norms = p.vectors(full ? std::uint64_t{2} * a.kv_heads * p.layer.recurrent.kernel + 2 : 0);
+    return relative_positions(p) + Bytes{a.query_heads} * (a.key_dim + p.config.count(position_rank)) +
+           p.vectors(scores) + kernels_and_norms;
+}
+
+inline Bytes last_score(const EndSite& e) { return e.vectors(1); }
 
 // The published configs list their sliding layers, and use intermediate_size for the experts.
 inline void adapt_to_published(Family& f, ConfigValues& config) {
@@ -46,7 +70,22 @@ constexpr Family inkling() {
     return with_dense_layers(f, {"dense_mlp_idx"});
 }
 
-inline constexpr Family families[] = {inkling()};
+constexpr Family inkling2() {
+    Family f = like(inkling(), "inkling2", Hidden{4608}, Depth{48}, QueryHeads{48}, Tokens{1048576},
+                    Trait::output_gate | Trait::head_gate);
+    f.traits = without(f.traits, Trait::qk_norm);
+    f.adapt = nullptr;
+    f.window.size.fallback = 1024;
+    f.heads.query_in_windows.fallback = 48;
+    f.heads.kv_in_windows.fallback = 8;
+    f.layers.extras = inkling2_parts;
+    f.extras.ends = last_score;
+    f.extras.output_vocab = {"unpadded_vocab_size", 200058};
+    f.experts = {};
+    return with_experts(f, {"n_routed_experts", 384, "num_local_experts"}, Active{8}, Width{2304});
+}
+
+inline constexpr Family families[] = {inkling(), inkling2()};
 inline constexpr Wrapper wrappers[] = {
     wrapper("inkling_mm_model", "inkling").with(Tying::by_text),
 };

@@ -34,7 +34,7 @@ inline Bytes zaya_parts(const PartSite& p) {
     const std::uint64_t depthwise = p.config.count({"cca_time0", 2}, 64);
     const std::uint64_t grouped = p.config.count({"cca_time1", 2}, 64);
     const std::uint64_t kept = channels * (depthwise + grouped - 2) + a.value_row() / 2;
-    p.layer.add(short_conv(Width{field(lesser<std::uint64_t>(kept, max_width + 1))}, Kernel{2}));
+    p.layer.add(short_conv(Width{capped_width(kept)}, Kernel{2}));
 
     const std::uint64_t experts = p.layer.mixture.experts;
     const std::uint64_t width = p.config.count({"router_hidden_size", 256});
