@@ -19,6 +19,7 @@ import transformers
 
 import made_up_configs
 import transformers_model
+from made_up_values import DERIVED, HEADS
 
 Json = dict[str, Any]
 RECORDING = Path(__file__).parent.parent / "recorded/transformers.jsonl"
@@ -61,7 +62,7 @@ class Recorder:
         answer = self.probe.ask(config, tokens, self.guarded)
         for key in answer["keys"]:
             usable = [i for i, label in enumerate(key["labels"])
-                      if not label.startswith("any ") and not made_up_configs.DERIVED.fullmatch(label)]
+                      if not label.startswith("any ") and not DERIVED.fullmatch(label)]
             if usable and key["paths"][0] != "text_config.tie_word_embeddings":  # its family's rows guard it
                 spellings = {part: [key[part][i] for i in usable] for part in ("paths", "labels")}
                 self.keys[key["paths"][0]] = key | spellings
@@ -114,7 +115,7 @@ class Recorder:
         if self.model_type.endswith("_assistant"):  # it runs only beside its target
             return
         self.guarded.clear()  # the few keys in that row are only there so that it builds
-        for head in made_up_configs.HEADS.get(self.model_type, []):
+        for head in HEADS.get(self.model_type, []):
             config, tokens = self.make_up()
             self.record(made_up_configs.with_head(config, head, self.rng), tokens, small=True)
         for _ in range(40):

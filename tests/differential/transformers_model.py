@@ -133,7 +133,7 @@ def measure(settings: Json, length: int, small: bool) -> Json:
             return facts
         decoder = type(decoder)._from_config(decoder.config, dtype=torch.bfloat16).eval()
         facts["dynamic"] = cache_bytes(decoder, length, static=False)
-    if small and not getattr(config, "is_encoder_decoder", False):
+    if small and facts["dynamic"] and not getattr(config, "is_encoder_decoder", False):
         with contextlib.suppress(Exception):  # not every model has one
             facts["static"] = cache_bytes(decoder, length, static=True)
     return facts

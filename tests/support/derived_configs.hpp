@@ -71,6 +71,7 @@ inline std::vector<ConfigRow> refusals() {
     refuse(R"({"add_cross_attention": true})", {"gpt2", "gpt_bigcode"});
     rows.push_back({llama(R"({"model_type": "kimi_linear", "routed_expert_hidden_size": 8, "dsa_config": {}})"),
                     {{"refused", true}}});
+    refuse(R"({"architectures": ["ErnieForCausalLM"]})", {"ernie", "brand_new"});
     refuse(R"({"cca": true})", {"zaya"});
     refuse(R"({"n_input_layers": 30})", {"dory"});
     refuse(R"({"H_cycles": 65536, "L_cycles": 65536})", {"hrm_text"});

@@ -97,6 +97,10 @@ private:
 
     std::optional<LoadError> read_by(Family family) {
         Model& model = file_.model;
+        if (has(family.layers.traits, Trait::uncached) && ends_with(class_name(top_), "ForCausalLM")) {
+            return LoadError{excerpt(class_name(top_)) + " is a causal model, but " + family.name +
+                             " is a family of encoders"};
+        }
         if (task_ == Task::generation && is_unnamed_eagle(root_, class_name(top_))) {
             task_ = Task::eagle;
             file_.notes.emplace_back(
@@ -112,8 +116,10 @@ private:
         if (family.source.encoder != nullptr) read_source_encoder(family, text, ends, model);
         if (family.extras.ends != nullptr) model.extra_parameters = value_of(family.extras.ends(ends));
         read_head(task_, family, top_, model);
-        if (has_tower()) read_tower(model.tower ? nullptr : wrapper_, levels_, log_, model);
-        if (&root_ != levels_.wrapper) model.add(Trait::unmodelled_tower);  // such as the talker of Qwen Omni
+        if (has_tower()) {
+            read_tower(model.tower ? nullptr : wrapper_, levels_, log_, model);
+            if (&root_ != levels_.wrapper) model.add(Trait::unmodelled_tower);  // such as Qwen Omni's speech decoder
+        }
         if (log_.error) return log_.error;
         if (const Error error = check(model)) return LoadError{error.message};
 
@@ -128,12 +134,13 @@ private:
 
     std::optional<bool> wrapper_says_tied() {
         // Only transformers' own wrappers, which say "text_config", make the head themselves.
-        const Tying usual = ends_with(levels_.text_scope, "text_config.") ? Tying::by_either : Tying::by_text;
-        const Tying rule = wrapper_ != nullptr ? wrapper_->tying : usual;
+        const Tying without_row = ends_with(levels_.text_scope, "text_config.") ? Tying::by_either : Tying::by_text;
+        const Tying rule = wrapper_ != nullptr ? wrapper_->tying : without_row;
         if (rule == Tying::by_text) return std::nullopt;
         Settings outer(*levels_.wrapper, log_, wrapper_ != nullptr ? wrapper_->name : "any", levels_.wrapper_scope);
         if (rule == Tying::by_either) return outer.flag({"tie_word_embeddings"}) ? std::optional(true) : std::nullopt;
-        return outer.flag(yes_no("tie_word_embeddings", rule == Tying::usual, "text_config.tie_word_embeddings"));
+        return outer.flag(
+            yes_no("tie_word_embeddings", rule == Tying::tied_by_default, "text_config.tie_word_embeddings"));
     }
 
     bool has_tower_config() const {
@@ -173,6 +180,11 @@ private:
 
 // The architecture, its parameters and its dtype, but not yet its weights.
 inline Loaded<ModelFile> read_architecture(const Json& root, const LoadOptions& options, ConfigLog& log) {
+    if (is_mistral_params(root) && root.contains("dsa")) {
+        LoadError error{"sparse attention is not read from params.json; give the model's config.json"};
+        error.unknown_family = true;
+        return error;
+    }
     Loaded<ModelFile> file(std::in_place);
     const Json converted = is_mistral_params(root) ? config_of_mistral_params(root) : Json();
     const Json& config = converted.is_null() ? root : converted;

@@ -43,6 +43,7 @@ enum class Trait : std::uint64_t {
 
     // Whose cache a layer reads. These are never given to the model.
     shared_cache = 1ULL << 22U,           // reads an earlier layer's cache, and has no K or V projection
+    own_index = 1ULL << 56U,              // it keeps indexer keys of its own all the same
     cross_attention = 1ULL << 23U,        // attends to a source, such as an image, in place of the text
     added_cross_attention = 1ULL << 43U,  // attends to the text and then, with as many heads again, to a source
     uncached = 1ULL << 44U,               // an encoder's layer, which sees its whole input at once
@@ -79,7 +80,6 @@ enum class Trait : std::uint64_t {
     full_rank_gates = 1ULL << 50U,        // in Kimi delta attention
     full_rank_output_gate = 1ULL << 53U,  // the same, but for the forget gate
     disjoint_pools = 1ULL << 54U,         // compression has no overlap or positions, and indexes the pooled entries
-    own_index = 1ULL << 56U,              // beside shared_cache, the layer keeps indexer keys of its own
     bare_convolution = 1ULL << 55U,       // a short convolution lies inside other blocks, and has no projections
 };
 
@@ -97,8 +97,8 @@ inline constexpr Trait traits_of_models = Trait::tied_embeddings | Trait::head_b
                                           Trait::no_final_norm | Trait::unmodelled_tower | Trait::cache_only |
                                           Trait::no_head | Trait::no_embedding | Trait::bare_drafts |
                                           Trait::windowed_drafts | Trait::unconverted_drafts | Trait::averaged_streams;
-inline constexpr Trait traits_of_layers = Trait::shared_cache | Trait::cross_attention | Trait::added_cross_attention |
-                                          Trait::uncached | Trait::borrowed_block;
+inline constexpr Trait traits_of_layers = Trait::shared_cache | Trait::own_index | Trait::cross_attention |
+                                          Trait::added_cross_attention | Trait::uncached | Trait::borrowed_block;
 }  // namespace detail
 
 }  // namespace v0_2

@@ -50,8 +50,6 @@ inline Json config_of_mistral_params(const Json& params) {
     }
     const bool latent = !member(params, "kv_lora_rank").is_null();
     config["model_type"] = latent ? "deepseek_v3" : experts.is_object() ? "mixtral" : "mistral";
-    if (params.contains("dsa"))
-        config["model_type"] = "mistral_with_dsa";  // which is refused: only its config.json is read
     if (latent && !experts.is_object()) config["num_local_experts"] = 0;
     return config;
 }

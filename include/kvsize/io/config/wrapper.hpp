@@ -1,4 +1,5 @@
-// A multimodal wrapper as data. Its tower is a run of like blocks, a stem and a projector.
+// A multimodal wrapper as data. Its tower is an image encoder, made of like blocks and a stem that is all the rest, and
+// a projector that joins it to the language model.
 #pragma once
 
 #include <cstdint>
@@ -67,10 +68,10 @@ struct TowerSite {
 
 // Whether a wrapper's head is its embedding table.
 enum class Tying : std::uint8_t {
-    unusual,    // if the wrapper says so or, where it is silent, its text_config
-    usual,      // the same, and also if both are silent
-    by_either,  // if the wrapper says so, or the language model alone would be tied
-    by_text,    // if the language model alone would be
+    untied_by_default,  // as the wrapper says or, where it is silent, its text_config
+    tied_by_default,    // the same, but tied if both are silent
+    by_either,          // if the wrapper says so, or the language model alone would be tied
+    by_text,            // if the language model alone would be
 };
 
 // The sizes that a vision_config has by default.
@@ -86,7 +87,7 @@ struct Wrapper {
     const char* name = "";                                    // the model_type
     const char* text_family = "";                             // where text_config names none
     const char* (*text_family_of)(double version) = nullptr;  // in its place, where the file's `version` tells
-    Tying tying = Tying::unusual;
+    Tying tying = Tying::untied_by_default;
     bool takes_any_text = false;  // it builds whichever language model its text_config names
     bool takes_any_encoder = false;
     VisionEncoder encoder;

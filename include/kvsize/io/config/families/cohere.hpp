@@ -59,8 +59,10 @@ constexpr Family compass() {
 
 inline constexpr Family families[] = {cohere(), cohere2(), cohere2_moe(), compass()};
 inline constexpr Wrapper wrappers[] = {
-    wrapper("aya_vision", "cohere2", google::siglip(), aya_projector).with(Tying::usual).with_any_parts(),
-    wrapper("cohere2_vision", "cohere2", google::siglip(), command_projector).with(Tying::usual).with_any_parts(),
+    wrapper("aya_vision", "cohere2", google::siglip(), aya_projector).with(Tying::tied_by_default).with_any_parts(),
+    wrapper("cohere2_vision", "cohere2", google::siglip(), command_projector)
+        .with(Tying::tied_by_default)
+        .with_any_parts(),
 };
 inline constexpr Maker maker{families, wrappers};
 

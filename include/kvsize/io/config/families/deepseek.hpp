@@ -91,25 +91,29 @@ constexpr Family v4() {
     return f;
 }
 
-// Engram layers look up n-grams. A layer that indexes an earlier one's entries has only the queries of an indexer.
-inline Bytes v41_parts(const PartSite& p) {
+inline constexpr Key engram_layers{"engram_layer_ids"};
+
+// An engram layer looks up the n-grams that end in a token, from two tokens to the longest.
+inline NgramTable engram_of(const PartSite& p) {
+    constexpr Key streams = v4().extras.hyper_streams;
     ConfigValues& config = p.config;
-    constexpr Key engram_layers{"engram_layer_ids"};
-    if (config.lists(engram_layers, p.index)) {
-        std::uint32_t place = 0;
-        while (place + 1 < config.length(engram_layers) && config.element(engram_layers, place, max_width) != p.index) {
-            ++place;
-        }
-        const std::uint32_t longest = config.count({"engram_max_ngram_size"}, 8);
-        p.layer.add(ngram_embedding(Vocab{config.element({"engram_num_embeddings"}, place, ~std::uint32_t{0})},
-                                    Heads{(longest - 1) * config.count({"engram_n_heads"}, max_count)},
-                                    HeadDim{config.count({"engram_head_dim"})}, Tokens{longest}, Kernel{1},
-                                    Width{capped_width(p.hidden * config.count(v4().extras.hyper_streams))}));
-    }
-    if (p.layer.indexer || !config.lists({"index_source_layer_ids"}, p.index)) return {};
-    const IndexerKeys indexer = v4().indexer;
-    return (linear(p.layer.attention.query_rank, config.count(indexer.dim), false) + p.vectors(1)) *
-           config.count(indexer.heads);
+    std::uint32_t place = 0;
+    while (place + 1 < config.length(engram_layers) && config.element(engram_layers, place, max_width) != p.index)
+        ++place;
+    const std::uint32_t longest = config.count({"engram_max_ngram_size"}, 8);
+    return ngram_embedding(Vocab{config.element({"engram_num_embeddings"}, place, ~std::uint32_t{0})},
+                           Heads{(longest - 1) * config.count({"engram_n_heads"}, max_count)},
+                           HeadDim{config.count({"engram_head_dim"})}, Tokens{longest}, Kernel{1},
+                           Width{capped_width(p.hidden * config.count(streams))});
+}
+
+// A layer that indexes an earlier one's entries has only the queries of an indexer, and a weight for each head.
+inline Bytes v41_parts(const PartSite& p) {
+    constexpr IndexerKeys indexer = v4().indexer;
+    if (p.config.lists(engram_layers, p.index)) p.layer.add(engram_of(p));
+    if (p.layer.indexer || !p.config.lists({"index_source_layer_ids"}, p.index)) return {};
+    const Bytes head = linear(p.layer.attention.query_rank, p.config.count(indexer.dim), false) + p.vectors(1);
+    return head * p.config.count(indexer.heads);
 }
 
 // It brings its own code, and follows vLLM's. Its draft layers are of another design, and are not counted.

@@ -160,7 +160,8 @@ constexpr Family mt5() {
 
 // Every layer has relative biases of its own.
 inline Bytes umt5_encoder(const EndSite& e) {
-    return relative_biases(e) * e.config.count(mt5().source.depth) + e.vectors(1);
+    constexpr Key depth = mt5().source.depth;
+    return relative_biases(e) * e.config.count(depth) + e.vectors(1);
 }
 
 inline Bytes umt5_ends(const EndSite& e) { return relative_biases(e) * e.model.depth() + classifier_layer(e); }

@@ -121,7 +121,7 @@ constexpr Wrapper gemma4_wrapper() {
     e.depth.fallback = 16;
     e.kv_heads = {"num_key_value_heads", 12};
     e.head_dim = {"head_dim", 64};
-    return wrapper("gemma4", "gemma4", e, gemma4_projector).with(Tying::usual).with_audio(gemma4_audio);
+    return wrapper("gemma4", "gemma4", e, gemma4_projector).with(Tying::tied_by_default).with_audio(gemma4_audio);
 }
 
 constexpr Family gemma4_unified() {
@@ -155,19 +155,19 @@ constexpr Wrapper unified_wrapper() {
     e.width = {"mm_embed_dim", 3840};
     e.depth = {};
     return wrapper("gemma4_unified", "gemma4_unified", e, unified_projector)
-        .with(Tying::usual)
+        .with(Tying::tied_by_default)
         .with_audio(unified_audio);
 }
 
 inline constexpr Family families[] = {gemma(), gemma2(), gemma3(), gemma3n(), gemma4(), gemma4_unified(), vaultgemma()};
 inline constexpr Wrapper wrappers[] = {
-    wrapper("gemma3", "gemma3", siglip(), gemma3_projector).with(Tying::usual),
-    wrapper("gemma3n", "gemma3n").with(Tying::usual),
+    wrapper("gemma3", "gemma3", siglip(), gemma3_projector).with(Tying::tied_by_default),
+    wrapper("gemma3n", "gemma3n").with(Tying::tied_by_default),
     gemma4_wrapper(),
     unified_wrapper(),
-    wrapper("paligemma", "gemma", siglip(), paligemma_projector).with(Tying::usual).with_any_parts(),
-    wrapper("gemma4_assistant", "gemma4").with(Tying::usual),
-    wrapper("gemma4_unified_assistant", "gemma4_unified").with(Tying::usual),
+    wrapper("paligemma", "gemma", siglip(), paligemma_projector).with(Tying::tied_by_default).with_any_parts(),
+    wrapper("gemma4_assistant", "gemma4").with(Tying::tied_by_default),
+    wrapper("gemma4_unified_assistant", "gemma4_unified").with(Tying::tied_by_default),
 };
 inline constexpr Maker maker{families, wrappers};
 

@@ -66,7 +66,7 @@ constexpr VisionEncoder siglip2() {
 
 inline constexpr Family families[] = {lfm2(), lfm2_moe(), lfm3()};
 inline constexpr Wrapper wrappers[] = {
-    wrapper("lfm2_vl", "lfm2", siglip2(), projector).with(Tying::usual).with_any_text(),
+    wrapper("lfm2_vl", "lfm2", siglip2(), projector).with(Tying::tied_by_default).with_any_text(),
 };
 inline constexpr Maker maker{families, wrappers};
 

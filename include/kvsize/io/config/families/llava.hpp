@@ -18,11 +18,7 @@ inline Bytes feature_projector(const TowerSite& t, bool biased_by_default) {
 inline Bytes projector(const TowerSite& t) { return feature_projector(t, true); }
 
 constexpr VisionEncoder large_clip() {
-    VisionEncoder e = openai::clip();
-    e.width.fallback = 1024;
-    e.mlp_width.fallback = 4096;
-    e.depth.fallback = 24;
-    e.heads.fallback = 16;
+    VisionEncoder e = sized(openai::clip(), Hidden{1024}, Width{4096}, Depth{24}, Heads{16});
     e.patch.fallback = 14;
     e.image.fallback = 336;
     return e;

@@ -8,10 +8,17 @@ namespace kvsize {
 inline namespace v0_2 {
 namespace detail::makers::looped {
 
+constexpr Loop loop_of(std::uint32_t layers, std::uint64_t passes) {
+    Loop loop;
+    loop.count = layers;
+    loop.further_passes = passes - 1;
+    return loop;
+}
+
 // Sapient's HRM has two stacks. Each turn of the slow one follows several of the fast one.
 inline Loop hrm_loop(ConfigValues& config, std::uint32_t depth) {
     const std::uint64_t turns = std::uint64_t{config.count({"H_cycles", 2})} * (config.count({"L_cycles", 3}) + 1);
-    return {0, depth / 2, turns - 2};
+    return loop_of(depth / 2, turns - 1);  // the other stack's layers stand for one turn
 }
 
 inline Bytes gate_bias(const PartSite& p) {
@@ -38,7 +45,9 @@ inline Loop dory_loop(ConfigValues& config, std::uint32_t depth) {
     const std::uint32_t others = first + config.amount({"n_output_layers", 8});
     const std::uint32_t passes = config.count({"n_recurrent_loops", 2});
     const bool one_cache = config.says({"recurrent_kv_cache_mode"}, "last_loop");
-    return {first, depth - others, one_cache ? 0 : passes - 1};
+    Loop loop = loop_of(depth - others, one_cache ? 1 : passes);
+    loop.first = first;
+    return loop;
 }
 
 // The first configs count attention and the MLP as a layer each.
@@ -72,25 +81,28 @@ constexpr Family looping(const char* name, Loop (*loop)(ConfigValues&, std::uint
 }
 
 inline Loop nanbeige_loop(ConfigValues& config, std::uint32_t depth) {
-    return {0, depth, config.count({"num_loops", 1}) - 1};
+    return loop_of(depth, config.count({"num_loops", 1}));
 }
 
 // ByteDance's Ouro has a gate that can end the passes early.
 inline Loop ouro_loop(ConfigValues& config, std::uint32_t depth) {
-    return {0, depth, config.count({"total_ut_steps", 4}) - 1};
+    return loop_of(depth, config.count({"total_ut_steps", 4}));
 }
 
 inline Bytes exit_gate(const EndSite& e) { return linear(e.model.hidden, 1); }
 
 constexpr Family ouro() {
-    Family f = like(looping("", ouro_loop), "ouro", Trait::sandwich_norms);
+    Family f = looping("ouro", ouro_loop);
+    f.add(Trait::sandwich_norms);
     f.extras.ends = exit_gate;
     return f;
 }
 
 // IQuest's later passes keep a window, and a gate in each head weighs it against the first pass's cache.
 inline Loop iquest_loop(ConfigValues& config, std::uint32_t depth) {
-    return {0, depth, config.count({"loop_num", 2}) - 1, config.count({"loop_window_size", 64})};
+    Loop loop = loop_of(depth, config.count({"loop_num", 2}));
+    loop.window = config.count({"loop_window_size", 64});
+    return loop;
 }
 
 inline Bytes pass_gates(const PartSite& p) { return linear(p.layer.attention.key_dim, p.layer.attention.query_heads); }

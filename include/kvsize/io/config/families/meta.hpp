@@ -70,10 +70,7 @@ inline Bytes llama4_projector(const TowerSite& t) {
 }
 
 constexpr VisionEncoder llama4_encoder() {
-    VisionEncoder e = openai::clip();
-    e.mlp_width.fallback = 5632;
-    e.depth.fallback = 34;
-    e.heads.fallback = 16;
+    VisionEncoder e = sized(openai::clip(), Hidden{768}, Width{5632}, Depth{34}, Heads{16});
     e.image.fallback = 448;
     e.patch.fallback = 14;
     e.output_width = {"vision_output_dim", 7680};
@@ -81,14 +78,11 @@ constexpr VisionEncoder llama4_encoder() {
 }
 
 constexpr VisionEncoder mllama_encoder() {
-    VisionEncoder e = llama4_encoder();
+    VisionEncoder e = sized(llama4_encoder(), Hidden{1280}, Width{5120}, Depth{32}, Heads{16});
     e.traits = Trait::mlp_bias | Trait::norm_bias;
     e.stem = mllama_stem;
-    e.width.fallback = 1280;
-    e.mlp_width.fallback = 5120;
-    e.depth.fallback = 32;
     e.more_depth = {"num_global_layers", 8};
-    e.heads = {"attention_heads", 16};
+    rename(e.heads, "attention_heads");
     return e;
 }
 

@@ -49,13 +49,9 @@ inline Bytes projector(const TowerSite& t) {
 }
 
 constexpr VisionEncoder encoder() {
-    VisionEncoder e;
+    VisionEncoder e = sized({}, Hidden{1280}, Width{5120}, Depth{32}, Heads{16});
     e.traits = all_biases;
     e.stem = stem;
-    e.width.fallback = 1280;
-    e.mlp_width.fallback = 5120;
-    e.depth.fallback = 32;
-    e.heads.fallback = 16;
     e.patch.fallback = 14;
     e.frames = {"temporal_patch_size", 2};
     return e;

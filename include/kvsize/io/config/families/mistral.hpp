@@ -43,14 +43,10 @@ constexpr Family mistral4() {
 inline Bytes pixtral_stem(const TowerSite& t) { return t.patches() + t.vectors(1); }
 
 constexpr VisionEncoder pixtral() {
-    VisionEncoder e;
+    VisionEncoder e = sized({}, Hidden{1024}, Width{4096}, Depth{24}, Heads{16});
     e.name = "pixtral";
     e.mlp_kind = Dense::Kind::gated;
     e.stem = pixtral_stem;
-    e.width.fallback = 1024;
-    e.mlp_width.fallback = 4096;
-    e.depth.fallback = 24;
-    e.heads.fallback = 16;
     return e;
 }
 
@@ -65,7 +61,11 @@ inline Bytes score_scales(const PartSite& p) {
     return Bytes{2} * (layer.attention.query_heads + layer.indexer.heads) + p.vectors(layer.indexer ? 2 : 0);
 }
 
-inline Bytes rope_factors(const EndSite& e) { return Bytes{e.config.amount(deepseek::v32().latent.rope_dim) / 2}; }
+// It learns a factor for each rotary frequency.
+inline Bytes rope_factors(const EndSite& e) {
+    constexpr Key rope_dim = deepseek::v32().latent.rope_dim;
+    return Bytes{e.config.amount(rope_dim) / 2};
+}
 
 constexpr Family large4() {
     Family f = like(deepseek::with_shared_indexers(deepseek::v32()), "mistral_large4", Vocab{204800}, Hidden{6144},
@@ -87,7 +87,7 @@ constexpr Family large4() {
 
 inline constexpr Family families[] = {mistral(), like(mistral(), "ministral"), ministral3(), mixtral(), mistral4(),
                                       large4()};
-// transformers would tie mistral3 by default, but the published checkpoints that omit the key are untied.
+// transformers' class ties mistral3 by default, but the published checkpoints that omit the key hold a head.
 inline constexpr Wrapper wrappers[] = {
     wrapper("mistral3", "mistral", pixtral(), merging_projector).with_any_parts(),
     wrapper("mistral_large4", "mistral_large4", pixtral(), merging_projector).with_any_parts(),

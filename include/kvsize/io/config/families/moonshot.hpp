@@ -25,8 +25,7 @@ constexpr Family linear_hybrid(Family f) {
     f.latent.query_rank.fallback = 0;
     rename(f.experts.active, "num_experts_per_token", "num_experts_per_tok");
     f.experts.shared_count = {"num_shared_experts", 1, "n_shared_experts"};
-    f = with_dense_layers(f, deepseek::first_dense_layers(1));
-    return f;
+    return with_dense_layers(f, deepseek::first_dense_layers(1));
 }
 
 // Each block reads a weighted sum of earlier ones' outputs, scored by a norm and a vector.
@@ -53,7 +52,8 @@ constexpr Family kimi_k3() {
 
 // Kimi K3's language model calls itself kimi_linear.
 inline void adapt_to_k3(Family& f, ConfigValues& config) {
-    if (config.given(kimi_k3().experts.latent_width)) f = kimi_k3();
+    static constexpr Family k3 = kimi_k3();
+    if (config.given(k3.experts.latent_width)) f = k3;
 }
 
 constexpr Family kimi_linear() {
@@ -107,7 +107,7 @@ constexpr VisionEncoder k3_encoder() {
 
 inline constexpr Family families[] = {like(deepseek::v3(), "kimi_k2"), kimi_linear(), kimi_k3()};
 inline constexpr Wrapper wrappers[] = {
-    wrapper("kimi_k25", "kimi_k2", encoder(), projector).with(Tying::usual),
+    wrapper("kimi_k25", "kimi_k2", encoder(), projector).with(Tying::tied_by_default),
     wrapper("kimi_k3", "kimi_k3", k3_encoder(), k3_projector).with(Tying::by_text),
 };
 inline constexpr Maker maker{families, wrappers};

@@ -55,13 +55,10 @@ constexpr VisionEncoder qwen2_encoder() {
 }
 
 constexpr VisionEncoder qwen3_encoder() {
-    VisionEncoder e = qwen2_5_encoder();
+    VisionEncoder e = sized(qwen2_5_encoder(), Hidden{1152}, Width{4304}, Depth{27}, Heads{16});
     e.traits = all_biases;
     e.mlp_kind = plain_mlp;
     e.stem = positioned_stem;
-    e.width.fallback = 1152;
-    e.mlp_width.fallback = 4304;
-    e.depth.fallback = 27;
     e.patch.fallback = 16;
     return e;
 }
@@ -113,7 +110,7 @@ inline constexpr Wrapper wrappers[] = {
     wrapper("qwen2_5_omni_thinker", "qwen2_5_omni", qwen2_5_encoder(), merger).with_audio(qwen2_5_audio),
     wrapper("qwen3_omni_moe_thinker", "qwen3_omni_moe", qwen3_encoder(), deep_mergers).with_audio(qwen3_audio),
     wrapper("ovis2", "qwen2").with_any_parts(),
-    wrapper("moss_transcribe_diarize", "qwen3").with(Tying::usual).with_any_text(),
+    wrapper("moss_transcribe_diarize", "qwen3").with(Tying::tied_by_default).with_any_text(),
 };
 inline constexpr Maker maker{{}, wrappers};
 

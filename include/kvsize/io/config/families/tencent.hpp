@@ -20,8 +20,7 @@ constexpr Family v3() {
     f = with_experts(f, {"num_experts", 192, "num_local_experts"}, Active{8}, Width{1536});
     f.experts.shared_count = {"num_shared_experts", 1};
     f.layers.drafts = {"num_nextn_predict_layers"};
-    f = with_dense_layers(f, fixed(1));
-    return f;
+    return with_dense_layers(f, fixed(1));
 }
 
 constexpr Family v1_moe() {

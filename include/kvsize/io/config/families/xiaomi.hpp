@@ -21,8 +21,7 @@ constexpr Family v2_flash() {
     f.heads.value_dim = {"v_head_dim", 128};
     f = deepseek::with_shared_expert(f, Experts{256}, Active{8}, Width{2048});
     f.experts.shared_count = {};
-    f = with_dense_layers(f, fixed(1));
-    return f;
+    return with_dense_layers(f, fixed(1));
 }
 
 // These two bring their own code, and follow vLLM's.

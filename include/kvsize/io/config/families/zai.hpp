@@ -32,14 +32,16 @@ constexpr Family glm() {
 
 constexpr Family glm4() { return like(glm(), "glm4", Trait::sandwich_norms); }
 
-constexpr Family glm4_moe() {
-    Family f = decoder("glm4_moe", Vocab{151552}, Hidden{4096}, Width{10944}, Depth{46}, QueryHeads{96}, KvHeads{8},
-                       Tokens{131072}, Trait::balance_buffer, input_bias, use_qk_norm);
+constexpr Family glm4_moe_structure() {
+    Family f = decoder("", Vocab{151552}, Hidden{4096}, Width{10944}, Depth{46}, QueryHeads{96}, KvHeads{8},
+                       Tokens{131072}, Trait::balance_buffer, input_bias);
     f = deepseek::with_shared_expert(f, Experts{128}, Active{8}, Width{1408});
     f.experts.dense_layers = deepseek::first_dense_layers(1);
     f.layers.drafts = deepseek::draft_layers;
     return f;
 }
+
+constexpr Family glm4_moe() { return like(glm4_moe_structure(), "glm4_moe", use_qk_norm); }
 
 constexpr Family with_wide_latent_heads(Family f, QueryRank query) {
     f.latent.query_rank.fallback = field(query);
@@ -75,9 +77,7 @@ constexpr Family glm_ocr() {
 }
 
 constexpr Family glm4v_moe() {
-    Family f = like(glm4_moe(), "glm4v_moe", Vocab{151424}, Tokens{65536}, Trait::qkv_bias);
-    f.switches[1] = {};  // it has no norms on its queries and keys
-    return f;
+    return like(glm4_moe_structure(), "glm4v_moe", Vocab{151424}, Tokens{65536}, Trait::qkv_bias);
 }
 
 constexpr Family glm5_next() {
