@@ -88,7 +88,8 @@ private:
             s_.fail(keys.unsupported, "is not supported");
         }
         if (keys.learned_positions) model_.positions = s_.count(family_.context) + keys.unused_positions;
-        if (const std::uint32_t rows = s_.amount(keys.output_vocab); rows != model_.vocab) model_.output_rows = rows;
+        const std::uint32_t head_rows = s_.amount(keys.output_vocab);
+        if (head_rows != model_.vocab && !model_.has(Trait::tied_embeddings)) model_.output_rows = head_rows;
         model_.embedding_width = s_.amount(keys.embedding_width);
         model_.input_only_tokens = s_.amount(keys.input_only_tokens);
         model_.layer_input_width = s_.amount(keys.layer_input_width);

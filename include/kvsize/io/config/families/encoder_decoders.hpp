@@ -110,9 +110,13 @@ constexpr Family m2m_100() {
 
 inline constexpr Key shared_tables = yes_no("share_encoder_decoder_embeddings", true);
 
+// Each side has a table of its own, unless they share one and it is tied.
 inline Bytes marian_encoder(const EndSite& e) {
-    if (e.config.flag(shared_tables)) return bart_encoder(e);
-    return e.vectors(std::uint64_t{e.model.positions} + e.config.count({"vocab_size", 58101}));
+    const bool shared = e.config.flag(shared_tables);
+    std::uint64_t rows = e.model.positions;
+    if (!shared || !e.model.has(tied)) rows += e.config.count({"vocab_size", 58101});
+    if (shared && !e.model.has(tied)) rows += e.config.count_or({"decoder_vocab_size"}, e.model.vocab);
+    return e.vectors(rows);
 }
 
 inline void adapt_to_two_vocabularies(Family& f, ConfigValues& config) {

@@ -36,6 +36,7 @@ inline Bytes dots3_parts(const PartSite& p) {
 
 // The sliding layers' sizes are in the swa_ keys, unless transformers has saved them in per_layer_config.
 inline void adapt_to_sliding_keys(Family& f, ConfigValues& config) {
+    if (!config.flag(yes_no("use_sliding_window", true))) f.layers.pattern = Pattern::all_full;
     if (config.given({"per_layer_config"})) return;
     LatentKeys& keys = f.latent_in_windows;
     f.heads.query_in_windows = {"swa_num_attention_heads", 64};
@@ -53,7 +54,6 @@ constexpr Family dots3_note() {
     f = with_windows(f, Tokens{512}, fixed(4), Pattern::first_and_second_of_period);
     f.adapt = adapt_to_sliding_keys;
     f.window.size.alias = "sliding_window_size";
-    f.window.enabled = yes_no("use_sliding_window", true);
     f.latent.query_rank.fallback = 1024;
     f.layers.extras = dots3_parts;
     f.layers.drafts = {};
