@@ -50,6 +50,7 @@ TEST_CASE("vLLM: recorded starts") {
         const calculator::Reply reply = vllm_recordings.run(line_of(row));
         if (reply.status == Status::bad_input) {
             CHECK_MESSAGE(row.contains("refusal"), reply.text);
+            CHECK_FALSE(says(reply, "overflows"));
             continue;
         }
         const Json answer = Json::parse(reply.text);

@@ -32,7 +32,7 @@ public:
     // Sparse MLA's kernels step through the pool by rows, so blocks whose pages lie side by side are this far apart.
     constexpr Bytes packed_alignment() const {
         if (server_.has.compressed) return CompressedPages(server_).block_alignment();
-        if (!server_.has.sparse_latent) return Bytes{1};
+        if (latent_row_ == Bytes{0}) return Bytes{1};
         const bool paged = type_ == KvType::fp8_ds_mla && backend_ != Backend::rocm_aiter_mla_sparse;
         const std::uint64_t rows = paged ? 64 : backend_ == Backend::flashinfer_mla_sparse ? 32 : 1;
         return Bytes{least_common_multiple(value_of(latent_row_) * rows, value_of(with_scales(128)))};
@@ -209,9 +209,8 @@ private:
         Page keys{Page::Keeps::everything, block_, (latent ? with_scales(dim) : bf16.bytes(dim)) * (block_ / pool)};
         keys.paddable = false;
         add(keys);
-        if (pool > 1)
-            add(ring_page(pool + settings_.speculation.drafted(),
-                          bf16.bytes(latent ? 2 * dim : dim)));  // beside MLA, a key has a gate
+        const Bytes waiting = bf16.bytes(latent ? 2 * dim : dim);  // beside MLA, a key has a gate
+        if (pool > 1) add(ring_page(pool + settings_.speculation.drafted(), waiting));
     }
 
     const Server& server_;
