@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <mutex>
 #include <new>
 #include <thread>
 
@@ -68,11 +69,23 @@ int fail(const char* message) {
     return static_cast<int>(Status::bad_input);
 }
 
+// std::bad_alloc would not do: a JSON tree allocates while it is destroyed.
+void exit_when_out_of_memory() {
+    // Printing can make the stack grow, and so some address space is kept back for it.
+    static void* const spare = ::operator new (std::size_t{256} << 10U);
+    std::set_new_handler([] {
+        static std::once_flag first_thread;
+        std::call_once(first_thread, [] {
+            ::operator delete(spare);
+            std::_Exit(fail("out of memory"));
+        });
+    });
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-    // std::bad_alloc would not do: a JSON tree allocates while it is destroyed.
-    std::set_new_handler([] { std::_Exit(fail("out of memory")); });
+    exit_when_out_of_memory();
 #ifdef _WIN32
     _setmode(_fileno(stdin), _O_BINARY);
 #endif
