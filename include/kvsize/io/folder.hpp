@@ -24,6 +24,8 @@ inline std::string utf8_of(const std::filesystem::path& path) {
 
 inline std::string file_name(const std::filesystem::path& path) { return utf8_of(path.filename()); }
 
+}  // namespace detail
+
 inline std::filesystem::path path_of(std::string_view utf8) {
 #if defined(__cpp_char8_t)
     return std::u8string(utf8.begin(), utf8.end());
@@ -38,12 +40,10 @@ inline std::vector<std::filesystem::directory_entry> entries_of(const std::files
     std::error_code error;
     for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
          entry.increment(error)) {
-        if (!starts_with(file_name(entry->path()), ".")) entries.push_back(*entry);
+        if (!detail::starts_with(detail::file_name(entry->path()), ".")) entries.push_back(*entry);
     }
     return entries;
 }
-
-}  // namespace detail
 
 class Folder : public Files {
 public:
@@ -58,7 +58,7 @@ public:
     }
 
     Loaded<std::string> read(const std::string& name, std::uint64_t offset, std::size_t count) override {
-        const std::filesystem::path path = path_ / detail::path_of(name);
+        const std::filesystem::path path = path_ / path_of(name);
         std::error_code ignored;
         // Opening a named pipe would wait for a writer.
         if (std::filesystem::is_other(path, ignored)) {
@@ -74,12 +74,12 @@ public:
     }
 
     std::string locate(const std::string& name) const override {
-        return detail::utf8_of(name.empty() ? path_ : path_ / detail::path_of(name));
+        return detail::utf8_of(name.empty() ? path_ : path_ / path_of(name));
     }
 
 private:
     void add_entries(const std::string& prefix, std::uint32_t levels, std::vector<Entry>& entries) const {
-        for (const std::filesystem::directory_entry& entry : detail::entries_of(path_ / detail::path_of(prefix))) {
+        for (const std::filesystem::directory_entry& entry : entries_of(path_ / path_of(prefix))) {
             const std::string name = prefix + detail::file_name(entry.path());
             std::error_code error;
             if (entry.is_directory(error)) {

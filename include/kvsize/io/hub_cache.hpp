@@ -67,12 +67,12 @@ inline std::optional<std::filesystem::path> find_snapshot(const std::filesystem:
                                                           std::string_view revision = {}) {
     std::string commit(revision);
     std::error_code error;
-    const std::filesystem::path reference = repository / "refs" / detail::path_of(revision.empty() ? "main" : revision);
+    const std::filesystem::path reference = repository / "refs" / path_of(revision.empty() ? "main" : revision);
     if (std::filesystem::is_regular_file(reference, error)) std::ifstream(reference) >> commit;
 
     std::optional<std::filesystem::directory_entry> newest;
-    for (const std::filesystem::directory_entry& snapshot : detail::entries_of(repository / "snapshots")) {
-        if (detail::entries_of(snapshot.path()).empty()) continue;
+    for (const std::filesystem::directory_entry& snapshot : entries_of(repository / "snapshots")) {
+        if (entries_of(snapshot.path()).empty()) continue;
         if (detail::file_name(snapshot.path()) == commit) return snapshot.path();
         if (!newest || snapshot.last_write_time(error) > newest->last_write_time(error)) newest = snapshot;
     }
@@ -85,7 +85,7 @@ inline std::optional<std::filesystem::path> find_in_hub_cache(std::string_view i
                                                               const std::filesystem::path& cache = hub_cache_folder()) {
     std::string wanted = "models";
     for (const std::string_view part : detail::split(id, '/')) wanted += "--" + detail::lower_case(part);
-    for (const std::filesystem::directory_entry& repository : detail::entries_of(cache)) {
+    for (const std::filesystem::directory_entry& repository : entries_of(cache)) {
         if (detail::lower_case(detail::file_name(repository.path())) != wanted) continue;
         if (auto snapshot = find_snapshot(repository.path(), revision)) return snapshot;
     }

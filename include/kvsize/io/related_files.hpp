@@ -1,10 +1,12 @@
-// Which files can belong with one, for a source of Files that cannot be listed.
+// Which files belong with one, for a source of Files that cannot be listed or may be incomplete.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "kvsize/io/files.hpp"
 #include "kvsize/io/shards.hpp"
 
 namespace kvsize {
@@ -33,6 +35,17 @@ inline std::vector<std::string> related_files(const std::string& name) {
         for (const char* side_file : detail::side_file_names) names.emplace_back(side_file);
     }
     return names;
+}
+
+// Whether `name` is one of several shards, of which some are not among `entries`.
+inline bool lacks_shards(const std::vector<Files::Entry>& entries, const std::string& name) {
+    const auto shard = detail::parse_shard_name(name);
+    if (!shard) return false;
+    const auto is_in_series = [&](const Files::Entry& entry) {
+        const auto other = detail::parse_shard_name(entry.name);
+        return other && other->with_number(shard->number) == name;
+    };
+    return static_cast<std::uint64_t>(std::count_if(entries.begin(), entries.end(), is_in_series)) < shard->count;
 }
 
 }  // namespace v0_2

@@ -1,7 +1,7 @@
 #include "hub/find.hpp"
 
 #include <algorithm>
-#include <kvsize/io/shards.hpp>
+#include <kvsize/io/related_files.hpp>
 #include <kvsize/launch/llama_cpp_companions.hpp>
 
 #include "hub/local_stores.hpp"
@@ -41,13 +41,7 @@ Source open_gguf(const Wanted& wanted, const Shelf& shelf, const std::string& fi
 
 // An interrupted download leaves only some of the shards that `file` is one of, and the hub has the rest.
 bool is_partly_downloaded(const std::vector<Files::Entry>& entries, const std::string& file, const Host& host) {
-    const auto shard = kvsize::detail::parse_shard_name(file);
-    if (!shard || is_offline(host)) return false;
-    const auto is_in_series = [&](const Files::Entry& entry) {
-        const auto other = kvsize::detail::parse_shard_name(entry.name);
-        return other && other->with_number(shard->number) == file;
-    };
-    return static_cast<std::uint64_t>(std::count_if(entries.begin(), entries.end(), is_in_series)) < shard->count;
+    return !is_offline(host) && lacks_shards(entries, file);
 }
 
 std::optional<Source> find_local_gguf(const Wanted& wanted, const std::string& tag, const Host& host) {

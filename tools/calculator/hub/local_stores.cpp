@@ -46,10 +46,10 @@ std::vector<fs::path> lm_studio_repositories(const Host& host) {
     std::getline(std::ifstream(user / ".lmstudio-home-pointer"), pointed);
     pointed.erase(pointed.find_last_not_of(" \r") + 1);
     std::set<fs::path> stores;
-    for (const fs::path& home : {kvsize::detail::path_of(pointed), user / ".lmstudio", user / ".cache" / "lm-studio"}) {
+    for (const fs::path& home : {kvsize::path_of(pointed), user / ".lmstudio", user / ".cache" / "lm-studio"}) {
         if (home.empty()) continue;
         const std::string chosen = text_in(small_json_file(home / "settings.json"), "downloadsFolder");
-        stores.insert(chosen.empty() ? home / "models" : kvsize::detail::path_of(chosen));
+        stores.insert(chosen.empty() ? home / "models" : kvsize::path_of(chosen));
     }
     std::vector<fs::path> repositories;
     for (const fs::path& store : stores) {

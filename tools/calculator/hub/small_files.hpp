@@ -17,7 +17,7 @@ inline std::vector<std::filesystem::path> paths_below(const std::filesystem::pat
     std::vector<std::filesystem::path> paths{folder};
     for (int level = 0; level < depth; ++level) {
         for (const std::filesystem::path& parent : std::exchange(paths, {})) {
-            for (const auto& entry : kvsize::detail::entries_of(parent)) paths.push_back(entry.path());
+            for (const auto& entry : kvsize::entries_of(parent)) paths.push_back(entry.path());
         }
     }
     std::sort(paths.begin(), paths.end());
