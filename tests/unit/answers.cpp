@@ -102,3 +102,8 @@ TEST_CASE("a curve has the footprint at evenly spaced contexts") {
                               [&](Tokens /*context*/, const Footprint& footprint) { caches.push_back(footprint.kv); }));
     CHECK(caches == std::vector<Bytes>{128_KiB, 1_GiB, 2_GiB});
 }
+
+TEST_CASE("a zero byte in an argument does not cut its message short") {
+    const calculator::Reply reply = calculator::run({std::string("\0x", 2)});
+    CHECK(reply.text.rfind("?x: not found", 0) == 0);
+}
