@@ -176,7 +176,7 @@ inline Error engine_rule_for_this_card_is_not_known() {
 }
 inline Error default_fraction_depends_on_the_tower() {
     return {Cause::unknown,
-            "the default mem-fraction-static depends on a vision tower that is not modelled, so state one"};
+            "the default mem-fraction-static depends on an image encoder that is not modelled, so state one"};
 }
 inline Error mix_for_this_family_is_not_known() {
     return {Cause::unknown, "llama.cpp's quantization mix for this family is not known"};

@@ -109,7 +109,7 @@ Flags split_flags(Settings& s) {
         {{"--moe-runner-backend"}, "any but megamoe, which implies a way of its own", any_but("megamoe")},
         {{"--moe-dense-tp-size"}, "1 keeps dense MLPs whole", bind::choice(s.whole_dense_mlps, "1", {{"1", true}})},
         {{"--enable-dp-lm-head"}, "give each attention group its own head", bind::sets(s.head_in_each_group)},
-        {{"--mm-enable-dp-encoder"}, "give each rank the whole tower", bind::sets(s.whole_tower)},
+        {{"--mm-enable-dp-encoder"}, "give each rank the whole image encoder", bind::sets(s.whole_tower)},
         {{"--nnodes"}, "hosts that share the ranks", bind::count(s.nodes, of_ranks)},
         {{"--disaggregation-mode"},
          "serve only one phase",

@@ -179,7 +179,7 @@ std::vector<Flag> Vllm::json_flags() {
              "method, model, num_speculative_tokens and draft_tensor_parallel_size",
              object([this](const Object& config) { read_speculation(config, *this); })},
             {{"--limit-mm-per-prompt"},
-             "a tower whose inputs are all limited to 0 is not loaded",
+             "an encoder whose inputs are all limited to 0 is not loaded",
              media_limits(s.multimodal)},
             {{"--mm-processor-kwargs"}, "max_pixels bounds the largest image", object([&s](const Object& config) {
                  config.read("max_pixels", bind::count(s.multimodal.max_pixels, vllm_count));
