@@ -196,3 +196,17 @@ TEST_CASE("property: the fewest GPUs are those found by trying every split") {
         if (fewest != 0) CHECK(must(plan(model, weights, workload, deployment)).fits);
     }
 }
+
+TEST_CASE("the fewest GPUs are judged with the reserve of their own split") {
+    const auto& model = model_of<models::Llama3_1_70B>;
+    const Weights weights = must(weigh(model, bf16));
+    const Workload workload(Tokens{1024}, Sequences{64});
+    Deployment two_ranks;
+    two_ranks.split.tensor = 2;
+    const Bytes need = must(plan(model, weights, workload, two_ranks)).stages[0].need();
+    CHECK(must(fewest_gpus(model, weights, workload, Deployment{}.add_device(need))).tensor == 2);
+
+    Deployment a_byte_less = Deployment{}.add_device(need - Bytes{1});
+    a_byte_less.split = must(fewest_gpus(model, weights, workload, a_byte_less));
+    CHECK(must(plan(model, weights, workload, a_byte_less)).fits);
+}

@@ -181,7 +181,15 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
     if (deployment.device_count == 0) return errors::device_count_must_match_the_split();
     deployment.device_count = 1;
     Parallelism& split = deployment.split;
-    const auto all_stages_fit = [&] {
+    const Deployment asked = deployment;
+    const auto reserve_with = [&](std::uint32_t stages) {
+        Deployment trial = asked;
+        trial.split.tensor = split.tensor;
+        trial.split.pipeline = stages;
+        return detail::reserve_of(model, weights, workload, trial);
+    };
+    const auto all_stages_fit = [&](Bytes reserve) {
+        deployment.set_reserve(reserve);
         for (std::uint32_t i = split.pipeline; i-- > 0;) {
             const Result<CacheLayout> layout = detail::stage_layout(model, deployment, i);
             if (!layout) return false;
@@ -191,7 +199,7 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
         return true;
     };
 
-    const bool reserve_given = deployment.reserve_given;
+    const std::uint32_t most_stages = detail::lesser(model.depth(), max_stages);
     constexpr std::uint32_t most_tensor_ranks = 256;
     Parallelism best{0, 0, split.context, split.expert};
     for (split.tensor = 1; split.tensor <= most_tensor_ranks; ++split.tensor) {
@@ -200,12 +208,11 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
             !detail::context_divides(model, split.tensor, split.context)) {
             continue;
         }
-        // An estimate does not depend on the stages, and for a model of many kinds of layer is most of the work.
-        deployment.reserve_given = reserve_given;
-        deployment.set_reserve(detail::reserve_of(model, weights, workload, deployment));
-        for (split.pipeline = 1; split.pipeline <= detail::lesser(model.depth(), max_stages); ++split.pipeline) {
+        // For a model of many kinds of layer an estimate is most of the work, so the least one rules most splits out.
+        const Bytes least = reserve_with(most_stages);
+        for (split.pipeline = 1; split.pipeline <= most_stages; ++split.pipeline) {
             if (best.ranks() != 0 && split.ranks() > best.ranks()) break;
-            if (all_stages_fit()) best = split;
+            if (all_stages_fit(least) && all_stages_fit(reserve_with(split.pipeline))) best = split;
         }
     }
     return best;
