@@ -4,15 +4,26 @@
 #include <kvsize/kvsize.hpp>
 #include <kvsize/names.hpp>
 #include <kvsize/plan/best_format.hpp>
-#include <string>
 #include <type_traits>
 
 using namespace kvsize;
 
 namespace {
 
+struct Question {
+    const char* name;
+    ModelView model;
+    Gpu gpu;
+};
+
+constexpr Question questions[] = {{"Llama 3.1 8B", model_of<models::Llama3_1_8B>, gpus::rtx_4080},
+                                  {"Gemma 3 27B", model_of<models::Gemma3_27B>, gpus::rtx_4090},
+                                  {"DeepSeek V3", model_of<models::DeepSeekV3>, gpus::h100}};
+
 template <class Engine>
-void answer(benchmark::State& state, const ModelView& model, const Gpu& gpu) {
+void answer(benchmark::State& state) {
+    const auto& [name, model, gpu] = questions[state.range()];
+    state.SetLabel(name);
     typename Engine::Settings settings{Tokens{131'072}};
     WeightFormat format = bf16;
     if constexpr (std::is_same_v<Engine, llama_cpp::Engine>) {
@@ -28,22 +39,9 @@ void answer(benchmark::State& state, const ModelView& model, const Gpu& gpu) {
     }
 }
 
-template <class Engine>
-bool add_questions(const std::string& engine) {
-    const auto add = [&](const char* name, const ModelView& model, const Gpu& gpu) {
-        benchmark::RegisterBenchmark(("ask_" + engine + "/" + name).c_str(), answer<Engine>, model, gpu)
-            ->Unit(benchmark::kMicrosecond);
-    };
-    add("llama_8b", model_of<models::Llama3_1_8B>, gpus::rtx_4080);
-    add("gemma_27b", model_of<models::Gemma3_27B>, gpus::rtx_4090);
-    add("deepseek_v3", model_of<models::DeepSeekV3>, gpus::h100);
-    return true;
+void each_question(benchmark::internal::Benchmark* timed) {
+    timed->DenseRange(0, std::size(questions) - 1)->Unit(benchmark::kMicrosecond);
 }
-
-[[maybe_unused]] const bool added = add_questions<generic::Engine>("generic") &&
-                                    add_questions<transformers::Engine>("transformers") &&
-                                    add_questions<llama_cpp::Engine>("llama_cpp") &&
-                                    add_questions<vllm::Engine>("vllm") && add_questions<sglang::Engine>("sglang");
 
 // What a machine can run: the best format of every model in the catalogue.
 void shortlist(benchmark::State& state, const Gpu& gpu, Bytes ram) {
@@ -62,5 +60,10 @@ void shortlist(benchmark::State& state, const Gpu& gpu, Bytes ram) {
 
 }  // namespace
 
+BENCHMARK_TEMPLATE(answer, generic::Engine)->Apply(each_question);
+BENCHMARK_TEMPLATE(answer, transformers::Engine)->Apply(each_question);
+BENCHMARK_TEMPLATE(answer, llama_cpp::Engine)->Apply(each_question);
+BENCHMARK_TEMPLATE(answer, vllm::Engine)->Apply(each_question);
+BENCHMARK_TEMPLATE(answer, sglang::Engine)->Apply(each_question);
 BENCHMARK_CAPTURE(shortlist, rtx_4080, gpus::rtx_4080, 64_GiB)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(shortlist, h100, gpus::h100, 0_GiB)->Unit(benchmark::kMillisecond);

@@ -51,7 +51,7 @@ inline std::vector<ConfigRow> published_towers() {
             "num_hidden_layers": 27, "num_attention_heads": 16, "patch_size": 14}})");
     return {
         {internvl, {{"total", 2'205'754'368}}},  // InternVL 2.5 2B
-        {with(internvl, R"({"vision_config": {"qk_normalization": true}})"), {{"total", 2'205'754'368 + 24 * 2048}}},
+        {with(internvl, R"({"vision_config": {"qk_normalization": true}})"), {{"total", 2'205'754'368 + 24LL * 2048}}},
         // InternVL3-8B-hf omits tie_word_embeddings, and its checkpoint holds a head.
         {Json::parse(R"({"model_type": "internvl", "text_config": {"hidden_size": 3584, "intermediate_size": 18944,
             "vocab_size": 151674, "num_hidden_layers": 28, "num_attention_heads": 28, "num_key_value_heads": 4},
@@ -74,7 +74,7 @@ inline std::vector<ConfigRow> deepseek_v41() {
         "engram_num_embeddings": [384006168, 384016682], "engram_max_ngram_size": 4, "engram_head_dim": 256},
         "vision_config": {}})");
     const std::uint64_t width = 5120;
-    const std::uint64_t attention = (1280 + 512) * (width + 1) + 64 * 512 * (1280ULL + 1024) + 8192 * width + 64;
+    const std::uint64_t attention = (1280 + 512) * (width + 1) + 64ULL * 512 * (1280ULL + 1024) + 8192 * width + 64;
     const std::uint64_t draft =
         attention + 129 * (3 * 2304ULL * width) + 128 * (width + 2) + 2 * width + 2 * (24 * (4 * width + 1) + 3);
     const std::uint64_t draft_ends = 3 * width * width + 2 * width + 2ULL * 129280 * 256 + width + 256;

@@ -100,8 +100,9 @@ void add_figures(Report& report, const vllm::Allocation& a, bool estimate) {
 Source Vllm::open(const Parsed& parsed, const Host& host) {
     Source source = open_architecture(inputs, parsed, host);
     for (const Value& json : overrides) source.override_context(json);
-    if (quantization && !source.checkpoint().quantized())
+    if (quantization && !source.checkpoint().quantized()) {
         settings.quantization = format_on_loading(*quantization, source.file.model);
+    }
     settle_speculation(*this, model_argument(inputs, parsed), source.file.model);
     settings.lora.count = enable_lora ? max_loras : 0;
     return source;

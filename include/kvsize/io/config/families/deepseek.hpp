@@ -98,8 +98,9 @@ inline NgramTable engram_of(const PartSite& p) {
     constexpr Key streams = v4().extras.hyper_streams;
     ConfigValues& config = p.config;
     std::uint32_t place = 0;
-    while (place + 1 < config.length(engram_layers) && config.element(engram_layers, place, max_width) != p.index)
+    while (place + 1 < config.length(engram_layers) && config.element(engram_layers, place, max_width) != p.index) {
         ++place;
+    }
     const std::uint32_t longest = config.count({"engram_max_ngram_size"}, 8);
     return ngram_embedding(Vocab{config.element({"engram_num_embeddings"}, place, ~std::uint32_t{0})},
                            Heads{(longest - 1) * config.count({"engram_n_heads"}, max_count)},
