@@ -17,8 +17,9 @@ std::string hub_replies(const std::vector<std::pair<std::string, std::string>>& 
         replies += head + "\n\n" + body + fuzzing::reply_separator;
     };
     nlohmann::json listing = nlohmann::json::array();
-    for (const auto& [name, bytes] : files)
+    for (const auto& [name, bytes] : files) {
         listing.push_back({{"type", "file"}, {"path", name}, {"size", bytes.size()}});
+    }
     reply("/revision/\n200", nlohmann::json{{"id", "owner/model"}, {"sha", std::string(40, 'a')}}.dump());
     reply("cursor\n200", listing.dump());
     reply("/tree/\n200\nlink:<http://hub.invalid/cursor>; rel=\"next\"", R"([{"type": "directory", "path": "a"}])");
@@ -64,7 +65,7 @@ int main(int argc, char** argv) {
         write("launch_line", line + "\n--json");
     }
 
-    for (const char* pattern : {"re:.*layers\\.[0-2]\\.mlp\\.(gate|up)_proj$", "-:.*(?!self_attn).\\d+.*",
+    for (const char* pattern : {R"(re:.*layers\.[0-2]\.mlp\.(gate|up)_proj$)", R"(-:.*(?!self_attn).\d+.*)",
                                 "model.layers.[01].*", "*.mlp.experts.?.down_proj", "Linear"}) {
         for (const char tool : {'0', '1', '2', '3', '4'}) write("module_pattern", tool + std::string(pattern));
     }

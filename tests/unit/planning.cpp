@@ -210,3 +210,14 @@ TEST_CASE("the fewest GPUs are judged with the reserve of their own split") {
     a_byte_less.split = must(fewest_gpus(model, weights, workload, a_byte_less));
     CHECK(must(plan(model, weights, workload, a_byte_less)).fits);
 }
+
+TEST_CASE("the fewest GPUs are no pipeline for a model that loops") {
+    const Attention heads = mha(QueryHeads{3}, HeadDim{128});
+    const Model looped =
+        architecture(Hidden{384}, Vocab{100}, Tokens{0}, layers(3, heads), layers(3, heads, Trait::borrowed_block));
+    // Six layers keep 3 x 512 bytes for each token, and a card has room for half of that.
+    const Deployment card = Deployment{}.add_device(Bytes{512} * 9 * 1024).set_reserve(Bytes{0});
+    const Parallelism split = must(fewest_gpus(looped, Weights{}, Workload(Tokens{1024}), card));
+    CHECK(split.tensor == 3);
+    CHECK(split.pipeline == 1);
+}

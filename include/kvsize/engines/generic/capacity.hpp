@@ -212,7 +212,9 @@ constexpr Result<Parallelism> fewest_gpus(const ModelView& model, const Weights&
         const Bytes least = reserve_with(most_stages);
         for (split.pipeline = 1; split.pipeline <= most_stages; ++split.pipeline) {
             if (best.ranks() != 0 && split.ranks() > best.ranks()) break;
-            if (all_stages_fit(least) && all_stages_fit(reserve_with(split.pipeline))) best = split;
+            if (all_stages_fit(least) && !check(model, split) && all_stages_fit(reserve_with(split.pipeline))) {
+                best = split;
+            }
         }
     }
     return best;
