@@ -19,7 +19,12 @@ endforeach()
 
 set(KVSIZE_FUZZ_SECONDS 10 CACHE STRING "How long each fuzzer runs as a test")
 function(add_fuzz_test input fuzzer)
-  add_test(NAME fuzz.${input} COMMAND ${fuzzer} corpus/${input} -seed=1 -timeout=20 -max_total_time=${KVSIZE_FUZZ_SECONDS})
+  set(seconds_for_one_input 20)
+  if(input MATCHES "_pattern$")
+    set(seconds_for_one_input 200)  # reaching the limit on steps of matching is slow under the sanitizers
+  endif()
+  add_test(NAME fuzz.${input}
+    COMMAND ${fuzzer} corpus/${input} -seed=1 -timeout=${seconds_for_one_input} -max_total_time=${KVSIZE_FUZZ_SECONDS})
   set_tests_properties(fuzz.${input} PROPERTIES FIXTURES_REQUIRED corpus ENVIRONMENT KVSIZE_FUZZ_INPUT=${input})
 endfunction()
 foreach(input config gguf_file safetensors module_pattern)
