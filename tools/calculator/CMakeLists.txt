@@ -18,6 +18,10 @@ kvsize_compile_together(kvsize_calculator_library flags_and_report
   report/chart.cpp report/explain.cpp report/headline.cpp report/json.cpp report/page.cpp report/report.cpp)
 target_include_directories(kvsize_calculator_library PUBLIC .)
 target_link_libraries(kvsize_calculator_library PUBLIC kvsize::io PRIVATE CLI11::CLI11 fmt::fmt-header-only kvsize_warnings)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # A group is so large that g++ would stop inlining before it came to the readers' comparisons of short strings.
+  target_compile_options(kvsize_calculator_library PRIVATE --param=inline-unit-growth=100)
+endif()
 
 # The hub's client. A program that links it supplies the transport of hub/http.hpp.
 add_library(kvsize_hub OBJECT)
