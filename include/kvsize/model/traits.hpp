@@ -78,7 +78,7 @@ enum class Trait : std::uint64_t {
     unconverted_drafts = 1ULL << 52U,     // conversion to GGUF leaves the draft layers out
     averaged_streams = 1ULL << 49U,       // hyper-connections end in a plain mean
     full_rank_gates = 1ULL << 50U,        // in Kimi delta attention
-    full_rank_output_gate = 1ULL << 53U,  // the same, but for the forget gate
+    full_rank_output_gate = 1ULL << 53U,  // the same, for the output gate alone
     disjoint_pools = 1ULL << 54U,         // compression has no overlap or positions, and indexes the pooled entries
     bare_convolution = 1ULL << 55U,       // a short convolution lies inside other blocks, and has no projections
 };

@@ -16,7 +16,7 @@ enum class RemedyKind : std::uint8_t {
     other_utilization_and_context,  // only where neither is enough alone
     smaller_weights,
     smaller_weights_and_cache,    // an 8-bit one, only where neither is enough alone
-    smaller_weights_and_context,  // likewise
+    smaller_weights_and_context,  // only where neither is enough alone
     other_offload,
     other_split,
     more_gpus,

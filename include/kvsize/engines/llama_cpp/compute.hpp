@@ -153,7 +153,7 @@ private:
         raise(other_block_, floats(3 * routed + (returned > 2 * routed ? returned : 0)));
         raise(beside_matrix_, floats(greater(2 * dense, routed + greater(routed, returned))));
         if (const Recurrent& r = layer.recurrent) {
-            // The gated delta rule's kernel fuses a stage, and RWKV makes six mixtures of each token with the last.
+            // The gated delta rule's kernel fuses a stage, and RWKV blends each token with the last in six ways.
             const bool rwkv = r.kind == Recurrent::Kind::lightning && r.kernel != 0;
             const std::uint64_t stages = r.kind == Recurrent::Kind::gated_delta ? 2 : rwkv ? 8 : 3;
             const Bytes states = f32.bytes(r.state_elements()) * context_.slots * context_.state_copies;

@@ -47,6 +47,13 @@ struct GgufArchitecture {
         compressed,           // attention is DeepSeek V4's, and they go with pools of 4 or, in V4.1, with any
     };
 
+    // A key that does not mean what it does in other architectures.
+    enum class Oddity : std::uint8_t {
+        none,
+        doubled_width,  // feed_forward_length counts the gate and the up-projection together
+        all_drafts,     // every block counts as a draft layer, and reads its target's cache
+    };
+
     const char* name = "";
     const char* family = "";  // transformers' model_type, where there is one
     Windows windows = Windows::nowhere;
@@ -58,6 +65,7 @@ struct GgufArchitecture {
     Recurrent::Kind recurrent = Recurrent::Kind::none;
     Convolves convolves = Convolves::hidden_state;
     Dense::Kind dense = Dense::Kind::gated;
+    Oddity oddity = Oddity::none;
     Trait traits = Trait::none;
 
     constexpr GgufArchitecture& with(Windows where, std::uint32_t period = 0, Tokens window = {}) {
@@ -81,6 +89,10 @@ struct GgufArchitecture {
     }
     constexpr GgufArchitecture& with(Dense::Kind kind) {
         dense = kind;
+        return *this;
+    }
+    constexpr GgufArchitecture& with(Oddity which) {
+        oddity = which;
         return *this;
     }
     constexpr GgufArchitecture& with(Trait more) {

@@ -20,7 +20,7 @@ public:
         heads_ = state == State::only ? 0 : number("attention.head_count");
         kv_heads_ = heads_ == 0 ? 0 : number("attention.head_count_kv", heads_);
         width_ = number("feed_forward_length", 0);
-        if (same_text(architecture_.name, "qwen")) width_ /= 2;  // it counts the gate and the up-projection together
+        if (architecture_.oddity == GgufArchitecture::Oddity::doubled_width) width_ /= 2;
         if (has_state()) layer_.add(recurrent());
         if (kv_heads_ != 0 && (!layer_.recurrent || state == State::beside)) {
             add_attention();

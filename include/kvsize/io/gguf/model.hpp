@@ -15,8 +15,7 @@ inline namespace v0_2 {
 namespace detail {
 
 inline void add_gguf_layers(GgufKeys& keys, const GgufArchitecture& architecture, Model& model) {
-    // Gemma 4's assistant counts all its blocks as draft layers, and they read its target's cache.
-    const bool assistant = same_text(architecture.name, "gemma4-assistant");
+    const bool assistant = architecture.oddity == GgufArchitecture::Oddity::all_drafts;
     if (assistant) model.draft_layers = 0;
     const std::uint32_t depth = keys.blocks - model.draft_layers;
     const std::uint32_t shared = assistant ? depth : keys.number("attention.shared_kv_layers", 0, 0, depth);
